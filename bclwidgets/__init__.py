@@ -1,0 +1,8 @@
+"""Two accounts of learning, live in Jupyter.
+
+`__init__.pyi` is the table of contents. Each name is imported when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
