@@ -1,0 +1,13 @@
+from .concepts import PUBLISHED_PRIOR as PUBLISHED_PRIOR
+from .concepts import Prior as Prior
+from .concepts import learn_concepts as learn_concepts
+from .concepts import similarity as similarity
+from .concepts.intervals import learn_interval as learn_interval
+from .labs import ConceptLab as ConceptLab
+from .labs import MechanicsLab as MechanicsLab
+from .labs import SizeLab as SizeLab
+from .mechanics import Agent as Agent
+from .mechanics import Potential as Potential
+from .mechanics import simulate as simulate
+from .tables import load_objects as load_objects
+from .tables import read_table as read_table

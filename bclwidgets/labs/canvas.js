@@ -1,0 +1,246 @@
+// Shows the plots of a Canvas (canvas.py). All numbers come from Python.
+
+const PLAY_SECONDS = 8;
+const ARRAYS = { uint8: Uint8Array, float32: Float32Array, float64: Float64Array };
+const MARKS = { circle: "●", diamond: "◆", square: "■", triangle: "▲", star: "★", x: "✕" };
+const page = (window.bclwidgets ??= { embedding: Promise.resolve() });
+
+function element(parent, tag, name, properties = {}) {
+  const child = Object.assign(document.createElement(tag), { className: `bcl-${name}` }, properties);
+  return parent.appendChild(child);
+}
+
+async function loadBokeh(model, version) {
+  if (!window.Bokeh?.[version]) {
+    const library = await model.widget_manager.get_model(model.get("library"));
+    const src = URL.createObjectURL(new Blob([library.get("source")], { type: "text/javascript" }));
+    await new Promise((onload, onerror) => element(document.head, "script", "bokeh", { src, onload, onerror }));
+    URL.revokeObjectURL(src);
+  }
+  return window.Bokeh[version];
+}
+
+function decode(value) {
+  if (Array.isArray(value)) return value.map(decode);
+  if (value === null || typeof value !== "object") return value;
+  if (!value.bytes) return mapValues(value, decode);
+  const { buffer, byteOffset, byteLength } = value.bytes;
+  const array = new ARRAYS[value.dtype](buffer.slice(byteOffset, byteOffset + byteLength));
+  return Object.assign(array, { axes: value.shape });
+}
+
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+
+// One frame of a film's column, `fraction` of the way through.
+function frameOf(column, fraction) {
+  const [count, ...axes] = column.axes;
+  const size = column.length / count;
+  const index = Math.round(fraction * (count - 1));
+  return Object.assign(column.slice(index * size, (index + 1) * size), { axes });
+}
+
+// Play, pause and scrub. Returns a function that tells the player what the clock reads.
+function player(parent, seek, signal) {
+  const bar = element(parent, "div", "player", { hidden: true });
+  const button = element(bar, "button", "play", { textContent: "Play" });
+  const range = { type: "range", min: 0, max: 1, step: 0.002, value: 1, ariaLabel: "time" };
+  const slider = element(bar, "input", "scrub", range);
+  const readout = element(bar, "span", "time");
+  let request = null;
+  const pause = () => {
+    cancelAnimationFrame(request);
+    request = null;
+    button.textContent = "Play";
+  };
+  button.onclick = () => {
+    if (request !== null) return pause();
+    const start = performance.now() - (slider.value % 1) * PLAY_SECONDS * 1000;
+    const tick = () => {
+      request = requestAnimationFrame(tick);
+      slider.value = (performance.now() - start) / (PLAY_SECONDS * 1000);
+      seek(slider.valueAsNumber);
+      if (slider.valueAsNumber === 1) pause();
+    };
+    button.textContent = "Pause";
+    tick();
+  };
+  slider.oninput = () => (pause(), seek(slider.valueAsNumber));
+  signal.addEventListener("abort", pause);
+  return (time) => {
+    bar.hidden = false;
+    readout.textContent = `t = ${Number(time.toPrecision(3))}`;
+  };
+}
+
+// The words around one plot, and the box that Bokeh fills.
+function panel(parent, plot, recolor) {
+  const figure = element(parent, "figure", "plot");
+  figure.dataset.plot = plot.name;
+  figure.style.cssText = `--share: ${plot.width}; --height: ${plot.height}px`;
+  const [title, keys, y_label, box, x_label] = ["title", "keys", "y", "box", "x"].map((name) =>
+    element(figure, "div", name),
+  );
+  box.role = "img";
+  const write = (changes) => {
+    const words = { ...plot, ...changes };
+    for (const [name, node] of Object.entries({ title, x_label, y_label })) {
+      if (node.textContent !== words[name]) node.textContent = words[name];
+    }
+    box.ariaLabel = words.title;
+    keys.replaceChildren();
+    for (const [label, color, mark] of words.keys) {
+      const key = element(keys, "span", "key");
+      element(key, "i", mark, { textContent: MARKS[mark] ?? "" }).style.color = recolor(color);
+      key.append(label);
+    }
+  };
+  write({});
+  return { box, write };
+}
+
+// Bokeh never removes its viewport listener, which would keep every past plot in memory.
+function embed(Bokeh, item, box, signal) {
+  const run = async () => {
+    const listen = visualViewport.addEventListener.bind(visualViewport);
+    visualViewport.addEventListener = (type, listener) => listen(type, listener, { signal });
+    try {
+      const views = await Bokeh.embed.embed_item(item, box);
+      return views.get_by_id(item.root_id);
+    } finally {
+      delete visualViewport.addEventListener;
+    }
+  };
+  return (page.embedding = page.embedding.then(run, run));
+}
+
+function discard(Bokeh, view) {
+  const { document } = view.model;
+  document.views_manager.clear();
+  document.clear();
+  Bokeh.documents.splice(Bokeh.documents.indexOf(document), 1);
+}
+
+function reportGestures(model, name, view) {
+  const plot = view.model;
+  if (plot.tags.includes("taps")) {
+    view.el.style.cursor = "crosshair";
+    plot.document.on_event("tap", (_, { sx, sy, x, y }) => {
+      if (view.frame.bbox.contains(sx, sy)) model.send({ plot: name, x, y });
+    });
+  }
+  plot.document.on_event("selectiongeometry", (_, { final, geometry }) => {
+    for (const { data_source: source } of final ? plot.renderers : []) {
+      const names = Array.from(source.selected.indices, (index) => source.data.name[index]);
+      if (!names.length) continue;
+      source.selected.clear();
+      model.send({ plot: name, names, lasso: geometry.type !== "point" });
+    }
+  });
+}
+
+// Builds the plots in the theme's colours, and keeps them up to date until `signal` aborts.
+async function show(model, stage, signal) {
+  const { plots, names, version, ink, paper } = model.get("blueprint");
+  const theme = getComputedStyle(stage);
+  const recolor = (text) => text.replaceAll(ink, theme.color).replaceAll(paper, theme.backgroundColor);
+  stage.replaceChildren();
+  const row = element(stage, "div", "plots");
+  const panels = plots.map((plot) => panel(row, plot, recolor));
+  const films = new Map();
+  let fraction = 1;
+  const seek = (to) => {
+    fraction = to;
+    for (const [name, film] of films) fill(name, mapValues(film, (column) => frameOf(column, to)));
+  };
+  const tell = player(stage, seek, signal);
+
+  const Bokeh = await (page[version] ??= loadBokeh(model, version));
+  const { ndarray } = Bokeh.require("core/util/ndarray");
+  const views = [];
+  for (const [index, plot] of plots.entries()) {
+    if (signal.aborted) return;
+    const item = JSON.parse(recolor(JSON.stringify(plot.item)));
+    const view = await embed(Bokeh, item, panels[index].box, signal);
+    if (signal.aborted) return discard(Bokeh, view);
+    signal.addEventListener("abort", () => discard(Bokeh, view));
+    // Bokeh does not clip the overlay layer to the axes. Only text may lie outside them.
+    for (const renderer of view.model.renderers) {
+      const value = renderer.glyph.type !== "Text";
+      Object.defineProperty(view.views.get_one(renderer), "needs_clip", { value });
+    }
+    reportGestures(model, plot.name, view);
+    views.push(view);
+  }
+
+  function fill(name, columns) {
+    if (name === "clock") return tell(columns.time[0]);
+    const data = mapValues(columns, (column) => {
+      if (column.axes?.length === 2) return [ndarray(column, { shape: column.axes })];
+      return column === columns.color ? column.map(recolor) : column;
+    });
+    for (const view of views) view.model.document.get_model_by_name(name)?.setv({ data }, { check_eq: false });
+  }
+
+  function apply(name) {
+    const value = decode(model.get(`scene_${name}`) ?? null);
+    const index = plots.findIndex((plot) => plot.name === name);
+    films.delete(name);
+    if (value === null) return;
+    if (index >= 0) {
+      const { x_range, y_range } = views[index].model;
+      x_range.setv({ start: value.x[0], end: value.x[1] });
+      y_range.setv({ start: value.y[0], end: value.y[1] });
+      panels[index].write(value);
+    } else if (value.film) {
+      films.set(name, value.film);
+      fill(name, mapValues(value.film, (column) => frameOf(column, fraction)));
+    } else {
+      fill(name, value);
+    }
+  }
+
+  for (const name of names) {
+    const listener = () => apply(name);
+    model.on(`change:scene_${name}`, listener);
+    signal.addEventListener("abort", () => model.off(`change:scene_${name}`, listener));
+    apply(name);
+  }
+  row.dataset.drawn = "";
+}
+
+function render({ model, el }) {
+  el.classList.add("bcl-canvas");
+  const stage = element(el, "div", "stage");
+  const bar = element(el, "progress", "progress", { ariaLabel: "progress" });
+  const sentence = element(el, "p", "sentence", { role: "status" });
+  const status = () => {
+    el.dataset.state = model.get("state");
+    bar.value = model.get("progress");
+    sentence.textContent = model.get("sentence");
+  };
+  for (const name of ["state", "sentence", "progress"]) model.on(`change:${name}`, status);
+  status();
+
+  let current = new AbortController();
+  const rebuild = () => {
+    current.abort();
+    current = new AbortController();
+    show(model, stage, current.signal);
+  };
+  // The element is attached only after render returns, and Bokeh needs it on the page.
+  const attached = new ResizeObserver(() => {
+    if (!stage.offsetWidth) return;
+    attached.disconnect();
+    // The stage's colour follows the theme, and lab.css has it announce each change.
+    stage.ontransitionend = ({ target }) => target === stage && rebuild();
+    rebuild();
+  });
+  attached.observe(stage);
+  return () => {
+    attached.disconnect();
+    current.abort();
+  };
+}
+
+export default { render };

@@ -1,0 +1,197 @@
+"""How a lab's settings are declared, and the controls that most of them use."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets
+import traitlets
+
+if TYPE_CHECKING:
+    from .lab import Lab
+
+# Builds the widget for the setting of that name.
+Control = Callable[[Any, str], ipywidgets.Widget]
+Read = Callable[[], Any]
+Write = Callable[[Any], None]
+
+
+def setting(
+    default: Any,
+    control: Control | None = None,
+    *,
+    more: bool = False,
+    views: Sequence[str] = (),
+    redraws: bool = False,
+) -> Any:
+    """A trait of a lab, with its control.
+
+    `more` puts the control behind the More button, and `views` shows it on those views alone.
+    A setting that only `redraws` changes the picture and not the result. The trait takes any
+    value: the models check it, so that a lab and the API give the same message.
+    """
+    trait = traitlets.Any(default)
+    return trait.tag(setting=True, control=control, more=more, views=views, redraws=redraws)
+
+
+def ladder(low: float, high: float) -> list[float]:
+    """Round numbers from `low` to `high`, evenly spaced on a log scale, ten to a decade."""
+    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    rungs = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
+    values = (float(f"{rung}e{decade}") for decade in decades for rung in rungs)
+    return [value for value in values if low <= value <= high]
+
+
+def evenly(low: float, high: float, step: float) -> list[float]:
+    return [round(low + step * index, 10) for index in range(round((high - low) / step) + 1)]
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, numbers.Real) and abs(float(value)) < math.inf
+
+
+class Simple(ABC):
+    """A control of one widget, bound to a setting or to any pair of functions."""
+
+    def __call__(self, lab: Lab, name: str) -> ipywidgets.Widget:
+        return self.bound(lab, lambda: getattr(lab, name), lambda value: setattr(lab, name, value))
+
+    @abstractmethod
+    def bound(self, lab: Lab, read: Read, write: Write) -> ipywidgets.Widget: ...
+
+
+@dataclass(frozen=True)
+class Slider(Simple):
+    """A slider over `values`. A value set from code that lies between them gets a stop too."""
+
+    label: str
+    values: Sequence[float]
+    help: str
+    # What the value None means, if it is allowed. It is the leftmost stop.
+    none: str = ""
+
+    def bound(self, lab: Lab, read: Read, write: Write) -> ipywidgets.Widget:
+        first: list[float | None] = [None] if self.none else []
+        stops = [*first, *self.values]
+        slider = ipywidgets.SelectionSlider(
+            options=[*map(self._readout, stops)], description=self.label, tooltip=self.help
+        )
+
+        def refresh() -> None:
+            value = read()
+            with slider.hold_sync():
+                if is_number(value) and value not in stops:
+                    stops[:] = [*first, *sorted([*self.values, value])]
+                    slider.options = [*map(self._readout, stops)]
+                if (is_number(value) or value is None) and value in stops:
+                    slider.index = stops.index(value)
+
+        return lab.bind(slider, refresh, lambda index: write(stops[index]), "index")
+
+    def _readout(self, value: float | None) -> str:
+        if value is None:
+            return self.none
+        rounded = float(f"{value:.3g}")
+        return f"{rounded:,g}" if rounded == value else f"≈{rounded:,g}"
+
+
+@dataclass(frozen=True)
+class Choice(Simple):
+    """A menu, or a row of `buttons`. `options` map labels to values, and may depend on the lab."""
+
+    label: str
+    options: Mapping[str, Any] | Sequence[str] | Callable[[Any], Mapping[str, Any] | Sequence[str]]
+    help: str = ""
+    buttons: bool = False
+
+    def bound(self, lab: Lab, read: Read, write: Write) -> ipywidgets.Widget:
+        kind = ipywidgets.ToggleButtons if self.buttons else ipywidgets.Dropdown
+        menu = kind(description=self.label, tooltip=self.help)
+
+        values: list[Any] = []
+
+        def refresh() -> None:
+            options = self.options(lab) if callable(self.options) else self.options
+            values[:] = options.values() if isinstance(options, Mapping) else options
+            current = read()
+            with menu.hold_sync():
+                menu.options = tuple(options)
+                menu.index = next(
+                    (i for i, value in enumerate(values) if same(value, current)), None
+                )
+
+        return lab.bind(menu, refresh, lambda index: write(values[index]), "index")
+
+
+@dataclass(frozen=True)
+class Text(Simple):
+    """A box for a formula or rules. It takes effect on Enter, or on leaving it."""
+
+    label: str
+    help: str
+    rows: int = 1
+
+    def bound(self, lab: Lab, read: Read, write: Write) -> ipywidgets.Widget:
+        words = {"description": self.label, "tooltip": self.help, "continuous_update": False}
+        box = (
+            ipywidgets.Textarea(rows=self.rows, **words)
+            if self.rows > 1
+            else ipywidgets.Text(**words)
+        )
+        styled(box, "double", "code")
+        return lab.bind(box, lambda: setattr(box, "value", str(read())), write)
+
+
+def view_setting(views: Sequence[str]) -> Any:
+    """The setting that turns the pages of a lab's plots."""
+    tabs = Choice("", {view.capitalize(): view for view in views}, buttons=True)
+    return setting(views[0], lambda lab, name: styled(tabs(lab, name), "double"), redraws=True)
+
+
+def button(lab: Lab, label: str, help: str, action: Callable[[], object]) -> ipywidgets.Widget:
+    widget = ipywidgets.Button(description=label, tooltip=help)
+    widget.on_click(lambda _: lab.attempt(action))
+    return widget
+
+
+def styled(widget: ipywidgets.Widget, *styles: str) -> ipywidgets.Widget:
+    """`widget` with classes from lab.css."""
+    widget._dom_classes = (*widget._dom_classes, *(f"bcl-{style}" for style in styles))
+    return widget
+
+
+def box(children: Sequence[ipywidgets.Widget], *styles: str) -> ipywidgets.Widget:
+    return ipywidgets.Box(children, _dom_classes=[f"bcl-{style}" for style in styles])
+
+
+def hide(widget: ipywidgets.Widget, hidden: bool) -> None:
+    (widget.add_class if hidden else widget.remove_class)("bcl-hidden")
+
+
+def dispose(widget: ipywidgets.Widget) -> None:
+    """Close `widget` and all that it holds, which ipywidgets would otherwise keep for ever."""
+    for child in getattr(widget, "children", ()):
+        dispose(child)
+    widget.close()
+    for part in ("layout", "style"):
+        if widget.has_trait(part):
+            getattr(widget, part).close()
+
+
+def same(first: object, second: object) -> bool:
+    """Equality that is safe for tables and arrays, which count as the same only if identical."""
+    try:
+        return first is second or (first == second) is True
+    except ValueError:
+        return False
+
+
+# Settings that mean the same in every lab.
+FRICTION = Slider("friction β", [0.0, *ladder(0.01, 1000)], "How fast motion dies away")
+MASS = Slider("mass μ", ladder(0.001, 1000), "How hard a weight is to move")
+SEED = Slider("seed", range(100), "Another seed gives other random numbers")

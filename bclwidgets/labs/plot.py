@@ -1,0 +1,127 @@
+"""The fixed part of a plot: its glyphs, axes and words. What changes is in `scene`."""
+
+from typing import Any
+
+from bokeh import models
+from bokeh.core.property.vectorization import Field
+from bokeh.embed import json_item
+
+from .palette import FAINT, INK, PAPER
+
+
+class Plot:
+    """A Bokeh plot whose sources are named, and filled from a lab's scene.
+
+    Titles, axis labels and keys are page text beside the canvas. They cost nothing to repaint,
+    and users' names in them cannot be read as TeX.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        *,
+        x: str = "",
+        y: str | None = "",
+        width: float = 1,
+        height: int = 250,
+        left: int = 44,
+        log: str = "",
+    ) -> None:
+        """`y=None` leaves that axis out. `width` is a share of the row; `log` is "x", "y" or "xy"."""
+        self.name = name
+        self.sources: dict[str, models.ColumnDataSource] = {}
+        self._words: dict[str, Any] = {"title": title, "x_label": x, "y_label": y or "", "keys": []}
+        self._box = {"width": width, "height": height}
+        self._figure = models.Plot(
+            x_range=models.Range1d(start=1, end=10),
+            y_range=models.Range1d(start=1, end=10),
+            x_scale=models.LogScale() if "x" in log else models.LinearScale(),
+            y_scale=models.LogScale() if "y" in log else models.LinearScale(),
+            sizing_mode="stretch_both",
+            toolbar_location=None,
+            context_menu=None,
+            background_fill_color=PAPER,
+            border_fill_color=PAPER,
+            outline_line_color=FAINT,
+            outline_line_alpha=0.4,
+            min_border_left=left,
+            min_border_right=14,
+            min_border_top=8,
+            lod_threshold=None,
+        )
+        self._figure.add_layout(_axis("x" in log), "below")
+        if y is not None:
+            self._figure.add_layout(_axis("y" in log), "left")
+
+    def add(
+        self, source: str, glyph: models.Glyph, key: str = "", *, still: bool = False
+    ) -> models.GlyphRenderer:
+        """Draw `glyph` from the scene's entry `source`, with `key` in the legend.
+
+        Glyphs go on a layer of their own, so that a change does not repaint the axes. A `still`
+        glyph is one that sliders do not move: it goes beneath, with the axes.
+        """
+        data = self.sources.setdefault(source, models.ColumnDataSource(name=source))
+        for spec in glyph.dataspecs():
+            value = glyph.lookup(spec).get_value(glyph)
+            if isinstance(
+                field := glyph.lookup(spec).property.to_serializable(glyph, spec, value), Field
+            ):
+                data.data[field.field] = []
+        renderer = models.GlyphRenderer(
+            data_source=data,
+            glyph=glyph,
+            selection_glyph=None,
+            nonselection_glyph=None,
+            level="glyph" if still else "overlay",
+        )
+        self._figure.renderers.append(renderer)
+        if key:
+            self._words["keys"].append([key, *_swatch(glyph)])
+        return renderer
+
+    def key(self, label: str, color: str, mark: str = "block") -> None:
+        """Add to the legend by hand. `mark` is "block", a dash such as "solid", or a marker."""
+        self._words["keys"].append([label, color, mark])
+
+    def report_taps(self) -> None:
+        """Call the lab's `tapped` with the place of each tap."""
+        self._figure.tags = ["taps"]
+
+    def report_picks(self, renderer: models.GlyphRenderer, *, lasso: bool = False) -> None:
+        """Call the lab's `picked` with the `name` column of the glyphs tapped or lassoed."""
+        self._figure.add_tools(models.TapTool(renderers=[renderer]))
+        if lasso:
+            self._figure.add_tools(models.LassoSelectTool(renderers=[renderer], continuous=False))
+
+    def hover(self, renderer: models.GlyphRenderer) -> None:
+        """Show the `tip` column of the glyph under the pointer."""
+        self._figure.add_tools(models.HoverTool(renderers=[renderer], tooltips="@tip", limit=3))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "item": json_item(self._figure), **self._words, **self._box}
+
+
+def _axis(log: bool) -> models.Axis:
+    axis = models.LogAxis() if log else models.LinearAxis()
+    axis.ticker.update(desired_num_ticks=4 if log else 5, num_minor_ticks=0)
+    axis.update(
+        axis_line_color=None,
+        major_tick_line_color=FAINT,
+        major_tick_in=0,
+        major_tick_out=4,
+        minor_tick_line_color=None,
+        major_label_text_color=INK,
+        major_label_text_font_size="13px",
+    )
+    return axis
+
+
+def _swatch(glyph: Any) -> tuple[str, str]:
+    """The colour and the mark that stand for `glyph` in a legend."""
+    if isinstance(glyph, models.Scatter):
+        return glyph.fill_color or glyph.line_color, glyph.marker
+    if hasattr(glyph, "fill_color"):
+        return glyph.fill_color, "block"
+    return glyph.line_color, "dashed" if glyph.line_dash else "solid"

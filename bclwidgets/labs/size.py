@@ -1,0 +1,134 @@
+"""The size principle on a number line."""
+
+import re
+from collections import Counter
+from types import SimpleNamespace
+from typing import NamedTuple
+
+import ipywidgets
+import numpy as np
+from bokeh.models import Line, Quad, Scatter
+
+from ..concepts.intervals import HIGHEST, IntervalPosterior, learn_interval
+from .controls import Choice, Slider, Text, ladder, setting
+from .lab import Lab
+from .palette import GIVEN, INK, LEARNED, RIVAL
+from .plot import Plot
+from .scene import Axes, Scene
+
+LINE = (0.0, HIGHEST + 1.0)
+SHOWN = 25  # intervals
+
+
+class Learners(NamedTuple):
+    """The learner that the settings describe, and one that makes the other assumption."""
+
+    chosen: IntervalPosterior
+    other: IntervalPosterior
+    samplings: tuple[str, str]
+
+
+def _examples_box(lab: "SizeLab", _name: str) -> ipywidgets.Widget:
+    def write(text: str) -> None:
+        words = re.findall(r"[^\s,;]+", text)
+        lab.examples = [int(word) if word.isdecimal() else word for word in words]
+
+    def read() -> str:
+        return ", ".join(map(str, np.ravel(lab.examples)))
+
+    box = Text("examples", f"Whole numbers from 1 to {HIGHEST}; repeats count. Or tap the line.")
+    return box.bound(lab, read, write)
+
+
+class SizeLab(Lab):
+    """Which other numbers belong, given a few that do? Tap the line to add or remove one."""
+
+    title = "The size principle"
+
+    examples = setting([47, 52, 55], _examples_box)
+    sampling = setting(
+        "strong",
+        Choice("sampling", ["strong", "weak"], "Strong: examples are drawn from the concept"),
+    )
+    size_scale = setting(
+        None,
+        Slider(
+            "prior size", ladder(2, 100), "The prior favours intervals shorter than this", "any"
+        ),
+    )
+
+    @classmethod
+    def plots(cls, view: str) -> list[Plot]:
+        line = Plot("line", "Does it belong?", x="number", y="probability", width=2, height=280)
+        bars = Quad(
+            top="y", bottom=0, left="left", right="right", fill_color=LEARNED, line_color=None
+        )
+        line.add("chosen", bars)
+        line.add("other", Line(line_color=RIVAL, line_width=3, line_dash="dashed"))
+        line.add("examples", Scatter(marker="diamond", size=14, fill_color=GIVEN, line_color=INK))
+        line.report_taps()
+        best = Plot(
+            "best", f"The {SHOWN} likeliest intervals", x="number", y=None, height=280, left=12
+        )
+        best.add("intervals", Quad(fill_color=LEARNED, line_color=None), "thickness is probability")
+        return [line, best]
+
+    def compute(self, settings: SimpleNamespace) -> Learners:
+        samplings = (settings.sampling, "weak" if settings.sampling == "strong" else "strong")
+        chosen, other = (
+            learn_interval(settings.examples, sampling=sampling, size_scale=settings.size_scale)
+            for sampling in samplings
+        )
+        return Learners(chosen, other, samplings)
+
+    def draw(self, result: Learners, view: str) -> Scene:
+        numbers = result.chosen.membership.index.to_numpy()
+        marks = [
+            (x, row) for x, count in Counter(result.chosen.examples).items() for row in range(count)
+        ]
+        x, row = np.array(marks).T
+        best = result.chosen.hypotheses.head(SHOWN)
+        probability = best["probability"].to_numpy()
+        depth = probability.cumsum()
+        keys = [
+            (f"{result.samplings[0]} sampling", LEARNED, "block"),
+            (f"{result.samplings[1]} sampling", RIVAL, "dashed"),
+            ("example", GIVEN, "diamond"),
+        ]
+        return {
+            "line": Axes(LINE, (0, 1.05), keys=keys),
+            "chosen": {
+                "left": numbers - 0.42,
+                "right": numbers + 0.42,
+                "y": result.chosen.membership.to_numpy(),
+            },
+            "other": {"x": numbers, "y": result.other.membership.to_numpy()},
+            "examples": {"x": x, "y": 0.04 + 0.06 * row},
+            "best": Axes(
+                LINE,
+                (depth[-1], 0),
+                title=f"The {len(best)} likeliest intervals hold {depth[-1]:.0%}",
+            ),
+            "intervals": {
+                "left": best["low"].to_numpy() - 0.5,
+                "right": best["high"].to_numpy() + 0.5,
+                "top": depth - probability,
+                "bottom": depth - 0.2 * probability,
+            },
+        }
+
+    def describe(self, result: Learners, view: str) -> str:
+        def reach(posterior: IntervalPosterior) -> str:
+            likely = posterior.membership.index[posterior.membership > 0.5 + 1e-9]
+            return f"{likely[0]} to {likely[-1]}" if len(likely) > 1 else f"{likely[0]} alone"
+
+        return (
+            f"More likely in than out under {result.samplings[0]} sampling: {reach(result.chosen)}. "
+            f"Under {result.samplings[1]} sampling: {reach(result.other)}. "
+            "Tap the line to add or remove an example."
+        )
+
+    def tapped(self, plot: str, x: float, y: float) -> None:
+        number = min(max(round(x), 1), HIGHEST)
+        others = [example for example in self.examples if example != number]
+        self.examples = others if len(others) < len(self.examples) else [*others, number]
