@@ -1,0 +1,98 @@
+"""A network with one layer of tanh units and one output.
+
+Its weights lie unit by unit (input weights, bias, output weight), and the output's bias is last.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bclwidgets.jit import kernel
+from bclwidgets.mechanics.field import Field, forces_of
+from bclwidgets.mechanics.lanes import INNER, Lanes, load, rows, spread, store, tanh
+
+
+def weight_names(arity: int, hidden: int) -> list[str]:
+    parts = [*(f"in{k + 1}" for k in range(arity)), "bias", "out"]
+    return [f"unit{unit + 1}.{part}" for unit in range(hidden) for part in parts] + ["bias"]
+
+
+def output(weights: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+    """The output for each row of `inputs`."""
+    units = weights[:-1].reshape(-1, inputs.shape[1] + 2)
+    return np.tanh(inputs @ units[:, :-2].T + units[:, -2]) @ units[:, -1] + weights[-1]
+
+
+@kernel(**INNER)
+def forward(weights: np.ndarray, first: int, inputs: np.ndarray, units: np.ndarray) -> Lanes:
+    """The output of the network whose weights begin at `first`. `units` keeps the activities."""
+    arity = len(inputs)
+    for unit in range(len(units)):
+        at = first + unit * (arity + 2)
+        drive = load(weights, at + arity)
+        for k in range(arity):
+            drive += load(weights, at + k) * load(inputs, k)
+        store(units, unit, drive)
+    result = load(weights, first + len(units) * (arity + 2))
+    for unit in range(len(units)):
+        activity = tanh(load(units, unit))
+        store(units, unit, activity)
+        result += load(weights, first + unit * (arity + 2) + arity + 1) * activity
+    return result
+
+
+@kernel(**INNER)
+def backward(
+    weights: np.ndarray,
+    first: int,
+    inputs: np.ndarray,
+    units: np.ndarray,
+    slope: Lanes,
+    gradient: np.ndarray,
+) -> None:
+    """After `forward`: add slope × ∂output/∂w to `gradient`.
+
+    `units` is left holding slope × ∂output/∂(each unit's drive).
+    """
+    arity = len(inputs)
+    for unit in range(len(units)):
+        at, activity = first + unit * (arity + 2), load(units, unit)
+        blame = slope * load(weights, at + arity + 1) * (1.0 - activity * activity)
+        for k in range(arity):
+            store(gradient, at + k, load(gradient, at + k) + blame * load(inputs, k))
+        store(gradient, at + arity, load(gradient, at + arity) + blame)
+        store(gradient, at + arity + 1, load(gradient, at + arity + 1) + slope * activity)
+        store(units, unit, blame)
+    at = first + len(units) * (arity + 2)
+    store(gradient, at, load(gradient, at) + slope)
+
+
+class NetworkField(NamedTuple):
+    """V = ½ mean (output - target)²."""
+
+    inputs: np.ndarray
+    targets: np.ndarray
+    example: np.ndarray
+    units: np.ndarray
+
+    def private(self) -> "NetworkField":
+        return NetworkField(
+            self.inputs, self.targets, rows(len(self.example)), rows(len(self.units))
+        )
+
+    def cost(self) -> int:
+        return len(self.inputs) * len(self.units) * (8 + len(self.example))
+
+
+@forces_of(NetworkField)
+def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarray) -> Lanes:
+    for i in range(len(gradient)):
+        store(gradient, i, spread(0.0))
+    value, share = spread(0.0), 1 / len(field.targets)
+    for row in range(len(field.targets)):
+        for k in range(len(field.example)):
+            store(field.example, k, spread(field.inputs[row, k]))
+        miss = forward(position, 0, field.example, field.units) - field.targets[row]
+        backward(position, 0, field.example, field.units, miss * share, gradient)
+        value += miss * miss
+    return value * (0.5 * share), spread(0.0)

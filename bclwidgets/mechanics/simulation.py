@@ -1,0 +1,96 @@
+"""`simulate`: let a particle go on a potential."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bclwidgets.arguments import number, whole_number
+from bclwidgets.mechanics.checks import masses, non_negative, per_weight, positive
+from bclwidgets.mechanics.failure import check_progress
+from bclwidgets.mechanics.integrator import WORK_PER_PIECE, release
+from bclwidgets.mechanics.lanes import rows
+from bclwidgets.mechanics.potential import Potential
+from bclwidgets.mechanics.run import Run
+from bclwidgets.mechanics.sampling import Samples, travel
+
+MAX_CELLS = 20_000_000  # points × weights
+DENSE_CELLS = 600_000
+
+
+def simulate_in_pieces(
+    potential: Potential,
+    position: ArrayLike,
+    *,
+    velocity: ArrayLike | None = None,
+    beta: float = 1.0,
+    mass: ArrayLike = 1.0,
+    duration: float = 50.0,
+    points: int = 1000,
+    dense: bool = False,
+    tolerance: float = 1e-6,
+) -> Iterator[Run]:
+    """`simulate`, yielding the run so far after each short piece of work. The last is complete."""
+    if not isinstance(potential, Potential):
+        raise ValueError(
+            'potential must be a Potential. Make one with Potential.from_formula("x^2").'
+        )
+    weights, size = potential.weights, len(potential.weights)
+    position = per_weight("position", position, weights)
+    velocity = np.zeros(size) if velocity is None else per_weight("velocity", velocity, weights)
+    beta, mass = non_negative("beta", beta), masses(mass, weights)
+    duration = positive("duration", duration)
+    points = whole_number("points", points, at_least=2, at_most=MAX_CELLS // size)
+    tolerance = number("tolerance", tolerance, at_least=1e-11, at_most=1e-2)
+
+    field = potential.field.private()
+    particle, stages = release(
+        position,
+        velocity,
+        mass,
+        beta=beta,
+        duration=duration,
+        tolerance=tolerance / 2,
+        cost=potential.cost,
+    )
+    spare = DENSE_CELLS // size if dense else 0
+    table = np.empty((points + spare, 3 + 2 * size))
+    grid = np.arange(points) / (points - 1) * duration
+    counts = np.zeros(2, np.int64)
+    samples = Samples(table, grid, counts, rows(4, size), spare, potential.depends_on_time)
+    while not travel(field, particle, stages, samples, WORK_PER_PIECE):
+        check_progress(particle)
+        yield Run(potential, beta, mass, table[: counts[0]])
+    yield Run(potential, beta, mass, table[: counts[0]].copy() if dense else table)
+
+
+def simulate(
+    potential: Potential,
+    position: ArrayLike,
+    *,
+    velocity: ArrayLike | None = None,
+    beta: float = 1.0,
+    mass: ArrayLike = 1.0,
+    duration: float = 50.0,
+    points: int = 1000,
+    dense: bool = False,
+    tolerance: float = 1e-6,
+) -> Run:
+    """Solve ẅ + βẇ + (1/μ) ∂V/∂w = 0 from `position`, at rest unless `velocity` is given.
+
+    `mass` is one number, or one for each weight. The path is reported at `points` evenly spaced
+    times; `dense` adds times between them wherever the motion is fast. The energy balance holds to
+    `tolerance` times E(0). Raises `SimulationError` if the run diverges or cannot be resolved.
+    """
+    *_, run = simulate_in_pieces(
+        potential,
+        position,
+        velocity=velocity,
+        beta=beta,
+        mass=mass,
+        duration=duration,
+        points=points,
+        dense=dense,
+        tolerance=tolerance,
+    )
+    return run
