@@ -1,0 +1,185 @@
+"""Independent chains, advanced in short pieces, and the means and errors that they give."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from bclwidgets.concepts.cores import usable_cores
+from bclwidgets.concepts.model import Model
+from bclwidgets.concepts.sweeps import Chain, Noise, run_sweeps
+
+CHAINS = 16
+# An error estimated from 16 chains is itself uncertain. Widened by this factor, the 97.7% point
+# of Student's t with 15 degrees of freedom over 2, two errors cover what they would if exact.
+WIDENING = 1.09
+
+# Work is counted in cells (one feature of one object, for one concept), never by the clock.
+VISIT_OVERHEAD = 400  # the cost of visiting a feature, apart from its cells
+EXAMPLE_WORK = 10  # an example costs about as much as so many cells
+PIECE_WORK = 150_000_000  # between two chances to stop: about a tenth of a second on one core
+THREADED_WORK = 3_000_000  # less than this is not worth a thread
+
+MAX_DRAWS = 256  # kept for each chain
+MAX_STORED_NUMBERS = 2**22
+
+
+class Estimate(NamedTuple):
+    mean: np.ndarray
+    error: np.ndarray
+
+
+class Summary(NamedTuple):
+    """What the chains say so far, in the model's own layout."""
+
+    by_object: Estimate  # concepts × (in-ness, raw in-ness, predictive) × objects
+    by_feature: Estimate  # concepts × (relevance, precision) × features
+    by_count: np.ndarray  # the chance of each number of precisions in the slab
+    draws: dict[int, np.ndarray]  # sweep: chains × concepts × (precisions, prototypes, log lik.)
+    sweeps: int
+    seed: int
+
+    @property
+    def largest_error(self) -> float:
+        """Among the quantities that lie between 0 and 1, which are all but precision."""
+        return float(max(self.by_object.error.max(), self.by_feature.error[:, 0].max()))
+
+
+class Chains:
+    """Sixteen chains with a random stream each, so that threads cannot change the answer.
+
+    Whenever the number of sweeps reaches a power of four, all but the latest three quarters are
+    forgotten. The warm-up so grows with the run.
+    """
+
+    def __init__(self, model: Model, seed: int) -> None:
+        self.model, self.seed = model, seed
+        self.sweeps = 0
+        n_concepts, (n_features, padded) = len(model.guides), model.columns.shape
+        self.sweep_work = sweep_work(model)
+        streams = np.random.SeedSequence(seed).spawn(CHAINS)
+        self._generators = [np.random.Generator(np.random.SFC64(stream)) for stream in streams]
+        shapes = (
+            (n_concepts, 3, padded),
+            (n_concepts, 2, n_features),
+            (n_concepts * n_features + 1,),
+        )
+        self._sums = [np.zeros((CHAINS, *shape)) for shape in shapes]
+        self._sums_to_forget = [np.zeros_like(sums) for sums in self._sums]
+        self._forgotten = self._to_forget = 0
+        self._chains = [self._start(k) for k in range(CHAINS)]
+        self._draw_shape = n_concepts, 2 * n_features + 1
+        room = MAX_STORED_NUMBERS // (CHAINS * math.prod(self._draw_shape))
+        self._capacity = min(MAX_DRAWS, max(8, room))
+        self._thinning = 1
+        self._draws: dict[int, np.ndarray] = {}
+
+    def _start(self, k: int) -> Chain:
+        """A draw from the prior, with precisions so low that no object is far out."""
+        model, generator = self.model, self._generators[k]
+        shape = model.guides.shape[:2]
+        low, high, _, origin = model.limits.T
+        prototype = origin + model.sd * generator.standard_normal(shape)
+        furthest = np.maximum(high - prototype, prototype - low) ** (1 + model.squared)
+        precision = model.scale * generator.standard_gamma(model.shape, shape)
+        precision = np.minimum(precision, 10 / (shape[1] * furthest))
+        spike = generator.beta(2, 2) if model.spike_probability < 0 else model.spike_probability
+        precision[generator.random(shape) < spike] = 0
+        scratch = np.zeros((2, model.columns.shape[1]), np.float32)
+        return Chain(precision, prototype, *(sums[k] for sums in self._sums), *scratch)
+
+    def advance(self, until: int) -> Iterator[bool]:
+        """Run to `until` sweeps, pausing after each piece to say if the chains are level."""
+        while self.sweeps < until:
+            milestone = max(4, 4 * self._to_forget)
+            count = min(until, milestone) - self.sweeps
+            count = max(1, min(count, PIECE_WORK // self.sweep_work))
+            kept = self._make_room(count)
+            draws = np.empty((len(kept), CHAINS, *self._draw_shape))
+            cores = usable_cores() if count * self.sweep_work > THREADED_WORK else 1
+            together = max(cores, min(CHAINS, CHAINS * PIECE_WORK // self.sweep_work))
+            for first in range(0, CHAINS, together):
+                if first:
+                    yield False
+                self._run_together(range(CHAINS)[first : first + together], count, draws, cores)
+            self._draws.update(zip(kept, draws, strict=True))
+            self.sweeps += count
+            if self.sweeps == milestone:
+                self._forget()
+            yield True
+
+    def _make_room(self, count: int) -> range:
+        """Thin the stored draws so that the next `count` sweeps fit. Returns the sweeps to keep."""
+        while (self.sweeps + count - self._forgotten) > self._capacity * self._thinning:
+            self._thinning *= 2
+        self._draws = {s: draw for s, draw in self._draws.items() if s % self._thinning == 0}
+        return range(
+            self.sweeps + -self.sweeps % self._thinning, self.sweeps + count, self._thinning
+        )
+
+    def _run_together(self, chains: range, count: int, draws: np.ndarray, cores: int) -> None:
+        def run(share: range) -> None:
+            for k in share:
+                draws[:, k] = self._run(k, count)[-self.sweeps % self._thinning :: self._thinning]
+
+        # The pool lasts for one piece, so a run that is abandoned leaves no thread behind.
+        cores = min(cores, len(chains))
+        with ThreadPoolExecutor(cores) as pool:
+            others = [pool.submit(run, chains[first::cores]) for first in range(1, cores)]
+            run(chains[::cores])
+            for other in others:
+                other.result()
+
+    def _run(self, k: int, count: int) -> np.ndarray:
+        generator, visits = self._generators[k], (count, *self.model.guides.shape[:2])
+        noise = Noise(
+            generator.standard_gamma(self.model.shape, visits),
+            generator.standard_normal((*visits, 2)),
+            generator.random((*visits, 6), np.float32),
+        )
+        path = np.empty((count, *self._draw_shape))
+        run_sweeps(self.model, self._chains[k], noise, path)
+        return path
+
+    def _forget(self) -> None:
+        for sums, old in zip(self._sums, self._sums_to_forget, strict=True):
+            sums -= old
+            old[:] = sums
+        self._forgotten, self._to_forget = self._to_forget, self.sweeps
+        self._draws = {s: draw for s, draw in self._draws.items() if s >= self._forgotten}
+
+    def summary(self) -> Summary:
+        by_object, by_feature, by_count = self._sums
+        counted = self.sweeps - self._forgotten
+        return Summary(
+            _estimate(by_object[..., : self.model.n_objects], counted),
+            _estimate(by_feature, counted),
+            by_count.mean(axis=0) / counted,
+            dict(self._draws),
+            self.sweeps,
+            self.seed,
+        )
+
+
+def sweep_work(model: Model) -> int:
+    """The work of one sweep of all chains."""
+    n_features, padded = model.columns.shape
+    visits = len(model.guides) * (padded + VISIT_OVERHEAD) + EXAMPLE_WORK * len(model.examples)
+    return CHAINS * n_features * visits
+
+
+def _estimate(sums: np.ndarray, counted: int) -> Estimate:
+    """The error comes from how far the chains disagree, so slow mixing cannot hide from it."""
+    mean = sums.mean(axis=0)
+    variance = sum((chain - mean) ** 2 for chain in sums) / (CHAINS - 1)
+    return Estimate(mean / counted, WIDENING * np.sqrt(variance / CHAINS) / counted)
+
+
+def checkpoints() -> Iterator[int]:
+    """When to look at the errors. Looking seldom gives luck few chances to end a run early."""
+    yield from (4, 16, 64, 128)
+    for power in itertools.count(6):
+        yield from (quarters * 2**power for quarters in (4, 5, 6, 7))

@@ -1,0 +1,128 @@
+"""Whether the chains can be trusted: traces, R-hat and effective sample size."""
+
+import functools
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bclwidgets.concepts.draws import Draws
+from bclwidgets.concepts.model import Problem
+
+MAX_R_HAT = 1.05
+MIN_EFFECTIVE_DRAWS = 200
+
+
+def traces(problem: Problem, draws: Draws, concept: int) -> dict[str, np.ndarray]:
+    precision = draws.precision[:, :, concept]
+    named = {
+        "log likelihood": draws.log_likelihood[:, :, concept],
+        "features that matter": np.count_nonzero(precision, axis=-1).astype(float),
+    }
+    if problem.prior.spike_probability is None:
+        named["spike probability"] = draws.spike_probability
+    for j in np.flatnonzero(problem.units.used):
+        named[f"precision of {problem.objects.columns[j]}"] = precision[:, :, j]
+    return named
+
+
+def judge(named: dict[str, np.ndarray]) -> pd.DataFrame:
+    rows = [(r_hat(trace), effective_draws(trace)) for trace in named.values()]
+    return pd.DataFrame(rows, list(named), ["r_hat", "effective_draws"])
+
+
+def r_hat(trace: np.ndarray) -> float:
+    """Rank-normalised split R-hat of chains × draws: near 1 if they agree, NaN if it cannot say."""
+    scores = _normal_scores(trace)
+    if scores is None:
+        return np.nan
+    within, overall = _variances(scores)
+    return float(np.sqrt(overall / within)) if within > 1e-20 else np.inf
+
+
+def effective_draws(trace: np.ndarray) -> float:
+    """How many independent draws these are worth, by Geyer's initial monotone sequence."""
+    scores = _normal_scores(trace)
+    if scores is None:
+        return np.nan
+    length = scores.shape[1]
+    spectrum = np.fft.rfft(scores - scores.mean(axis=1, keepdims=True), 2 * length)
+    covariance = np.fft.irfft(np.abs(spectrum) ** 2)[:, :length].mean(axis=0) / length
+    within, overall = _variances(scores)
+    correlation = np.append(1, 1 - (within - covariance[1:]) / overall)
+    pairs = correlation[: length - length % 2].reshape(-1, 2).sum(axis=1)
+    time = 2 * np.maximum(np.minimum.accumulate(pairs), 0).sum() - 1
+    return float(scores.size / max(time, 1 / np.log10(scores.size)))
+
+
+def _normal_scores(trace: np.ndarray) -> np.ndarray | None:
+    """Each half of a chain as a chain, with ranks turned into normal quantiles."""
+    half = trace.shape[1] // 2
+    halves = np.concatenate([trace[:, :half], trace[:, -half:]]) if half >= 2 else np.zeros(1)
+    _, inverse, counts = np.unique(halves, return_inverse=True, return_counts=True)
+    if len(counts) == 1:
+        return None
+    twice_rank = 2 * np.cumsum(counts) - counts + 1  # tied draws share their mean rank
+    return _quantiles(halves.size)[twice_rank - 2][inverse].reshape(halves.shape)
+
+
+@functools.lru_cache(maxsize=2)
+def _quantiles(size: int) -> np.ndarray:
+    chances = (np.arange(2, 2 * size + 1) / 2 - 3 / 8) / (size + 1 / 4)
+    return np.array(list(map(NormalDist().inv_cdf, chances.tolist())))
+
+
+def _variances(scores: np.ndarray) -> tuple[float, float]:
+    """The variance within chains, and the estimate that also counts their disagreement."""
+    within = scores.var(axis=1, ddof=1).mean()
+    return within, scores.var(axis=1).mean() + scores.mean(axis=1).var(ddof=1)
+
+
+def verdict(table: pd.DataFrame) -> str:
+    table = table.dropna()
+    if table.empty:
+        return "There is nothing to judge: the draws are too few, or none of them differ."
+    concept, quantity = table.index[table["r_hat"].argmax()]
+    worst, fewest = table["r_hat"].max(), table["effective_draws"].min()
+    if worst > MAX_R_HAT:
+        return (
+            f"The chains do not agree yet: R-hat is {worst:.2f} for the {quantity} in "
+            f"{concept!r}, and should be below {MAX_R_HAT}. A smaller tolerance runs them longer."
+        )
+    if fewest < MIN_EFFECTIVE_DRAWS:
+        return (
+            f"The chains agree, but are worth as few as {fewest:,.0f} independent draws. "
+            "A smaller tolerance runs them longer."
+        )
+    return (
+        f"The chains agree: R-hat is at most {worst:.2f}, and every trace is worth at least "
+        f"{fewest:,.0f} independent draws."
+    )
+
+
+def to_arviz(problem: Problem, draws: Draws) -> Any:
+    try:
+        import arviz
+    except ImportError as error:
+        raise ImportError("to_arviz needs ArviZ. Install it with: pip install arviz") from error
+    used = problem.units.used
+    posterior = {"precision": draws.precision[..., used], "prototype": draws.prototype[..., used]}
+    if problem.prior.spike_probability is None:
+        posterior["spike_probability"] = draws.spike_probability
+    groups = {"posterior": posterior, "log_likelihood": {"examples": draws.log_likelihood}}
+    labels = {
+        "coords": {
+            "concept": list(problem.examples),
+            "feature": list(problem.objects.columns[used]),
+        },
+        "dims": {
+            "precision": ["concept", "feature"],
+            "prototype": ["concept", "feature"],
+            "examples": ["concept"],
+        },
+    }
+    from_dict: Any = arviz.from_dict
+    if arviz.__version__.startswith("0."):
+        return from_dict(**groups, **labels)
+    return from_dict(groups, **labels)

@@ -1,0 +1,36 @@
+"""The stored draws, in the user's terms."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bclwidgets.concepts.chains import Summary
+from bclwidgets.concepts.model import Problem
+from bclwidgets.concepts.prior import SPIKE_PSEUDOCOUNT
+
+
+class Draws(NamedTuple):
+    sweep: np.ndarray  # when each draw was made
+    precision: np.ndarray  # chains × draws × concepts × features; 0 in the spike
+    prototype: np.ndarray  # the same, in the table's own units; NaN if the feature never varies
+    log_likelihood: np.ndarray  # chains × draws × concepts
+    spike_probability: np.ndarray  # chains × draws
+
+
+def unpack_draws(problem: Problem, summary: Summary) -> Draws:
+    packed = np.stack(list(summary.draws.values()), axis=1)
+    used, centre, scale = problem.units
+    n_used = int(used.sum())
+    precision = np.zeros((*packed.shape[:3], len(used)))
+    precision[..., used] = packed[..., :n_used]
+    prototype = np.full_like(precision, np.nan)
+    prototype[..., used] = centre[used] + scale[used] * packed[..., n_used:-1]
+    if problem.prior.spike_probability is None:
+        # The chains integrate p out, so it is drawn here, given each state.
+        in_slab = np.count_nonzero(precision, axis=(2, 3))
+        in_spike = n_used * len(problem.examples) - in_slab
+        generator = np.random.default_rng(summary.seed)
+        spike = generator.beta(SPIKE_PSEUDOCOUNT + in_spike, SPIKE_PSEUDOCOUNT + in_slab)
+    else:
+        spike = np.full(packed.shape[:2], float(problem.prior.spike_probability))
+    return Draws(np.array(list(summary.draws)) + 1, precision, prototype, packed[..., -1], spike)

@@ -1,0 +1,177 @@
+"""Views of a posterior that show why it generalises as it does."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bclwidgets.concepts.draws import Draws
+from bclwidgets.concepts.model import Problem
+from bclwidgets.concepts.prior import SPIKE_PSEUDOCOUNT
+
+MAX_DRAWS = 1024
+MAX_GRID_POINTS = 1_000_000
+QUANTILES = 256  # stand in for a long column when an empty cell is averaged over it
+BLOCK = 2**17  # numbers in a temporary array: small enough to stay in the processor's cache
+
+
+class SpikeAndSlab(NamedTuple):
+    """Probabilities. The end bins take what lies beyond, so a spike and its slab sum to 1."""
+
+    edges: np.ndarray  # of the bins, log-spaced; they depend on the prior alone
+    prior_spike: float
+    prior_slab: np.ndarray  # by bin
+    spike: np.ndarray  # by feature
+    slab: np.ndarray  # features × bins
+
+
+class SpikeDensity(NamedTuple):
+    probability: np.ndarray
+    prior: np.ndarray
+    posterior: np.ndarray
+
+
+class _Axis:
+    """One feature's share of the distance from one concept, under a spread of the draws."""
+
+    def __init__(self, problem: Problem, draws: Draws, concept: int, feature: int) -> None:
+        step = math.ceil(draws.spike_probability.size / MAX_DRAWS)
+        self.cells = problem.objects.to_numpy()[:, feature]
+        self.precision = draws.precision[:, ::step, concept, feature].reshape(-1, 1)
+        self.prototype = np.nan_to_num(draws.prototype[:, ::step, concept, feature]).reshape(-1, 1)
+        self.scale = problem.units.scale[feature]
+        self.power = 2 if problem.model.squared else 1
+        self.used = problem.units.used[feature]
+
+    def shares(self, values: np.ndarray) -> np.ndarray:
+        """Draws × values."""
+        if not self.used:
+            return np.zeros((len(self.precision), len(values)))
+        shares = self.precision * np.abs((values - self.prototype) / self.scale) ** self.power
+        if np.isnan(values).any():
+            shares[:, np.isnan(values)] = self.empty_share()
+        return shares
+
+    def empty_share(self) -> np.ndarray:
+        known = self.cells[~np.isnan(self.cells)]
+        if len(known) > QUANTILES:
+            known = np.sort(known)[
+                ((np.arange(QUANTILES) + 0.5) * len(known) / QUANTILES).astype(int)
+            ]
+        shares = self.shares(known)
+        least = shares.min(axis=1, keepdims=True)
+        return least - np.log(np.exp(least - shares).mean(axis=1, keepdims=True))
+
+
+def excess(problem: Problem, draws: Draws, concept: int, row: int) -> np.ndarray:
+    """By feature, the posterior mean of an object's share of the distance less the examples'."""
+    start, end = problem.model.starts[concept : concept + 2]
+    rows = np.append(problem.model.examples[start:end], row)
+    result = np.zeros(problem.objects.shape[1])
+    for feature in range(len(result)):
+        axis = _Axis(problem, draws, concept, feature)
+        shares = axis.shares(axis.cells[rows]).mean(axis=0)
+        result[feature] = shares[-1] - shares[:-1].mean()
+    return result
+
+
+def plane(
+    problem: Problem,
+    draws: Draws,
+    concept: int,
+    features: tuple[int, int],
+    x: ArrayLike,
+    y: ArrayLike,
+) -> np.ndarray:
+    """The mean of min(1, g(point) / max_k g_k) on a grid, with g made of two features alone."""
+    x, y = _coordinates("x", x), _coordinates("y", y)
+    if len(x) * len(y) > MAX_GRID_POINTS:
+        raise ValueError(
+            f"The grid may have at most {MAX_GRID_POINTS:,} points. Use a coarser one."
+        )
+    across, up = (_Axis(problem, draws, concept, feature) for feature in features)
+    # A feature set against itself is still one feature.
+    weight = 0.5 if features[0] == features[1] else 1.0
+    best = weight * _least_distance(across, up)
+    along_x, along_y = weight * across.shares(x), weight * up.shares(y)
+    top = -np.logaddexp(-best, -problem.model.horizon)
+    floor = np.exp(top - problem.model.horizon).astype(np.float32)[:, :, None]
+    # Moving each axis's minimum into float64 keeps a remote prototype from costing accuracy.
+    least_y = along_y.min(axis=1, keepdims=True)
+    log_x = np.clip(top - along_x - least_y, -1e30, 1e30).astype(np.float32)[:, None, :]
+    log_y = np.maximum(least_y - along_y, -1e30).astype(np.float32)[:, :, None]
+    total = np.zeros((len(y), len(x)))
+    step = max(1, BLOCK // total.size)
+    for start in range(0, len(best), step):
+        some = slice(start, start + step)
+        inness = np.exp(np.clip(log_x[some] + log_y[some], -80, 0))
+        if problem.prior.floor:
+            inness = np.minimum(inness + floor[some], 1)
+        total += inness.sum(axis=0)
+    return total / len(best)
+
+
+def _least_distance(across: _Axis, up: _Axis) -> np.ndarray:
+    """The nearest object's distance under each draw. One object stands for each cell of a mesh
+    a thousandth of the range wide, or a hundredth if that would still leave over 1,000."""
+    points = np.column_stack([across.cells, up.cells])
+    if len(points) > 1000:
+        low, high = np.fmin.reduce(points), np.fmax.reduce(points)
+        cell = np.nan_to_num(
+            np.round(64 * (points - low) / np.where(high > low, high - low, 1)), nan=65
+        )
+        points = points[np.unique(cell @ [1, 66], return_index=True)[1]]
+    return (across.shares(points[:, 0]) + up.shares(points[:, 1])).min(axis=1, keepdims=True)
+
+
+def _coordinates(name: str, values: ArrayLike) -> np.ndarray:
+    array = np.atleast_1d(np.asarray(values, float))
+    if array.ndim != 1 or not len(array) or not np.isfinite(array).all():
+        raise ValueError(
+            f"{name} must be a flat list of finite numbers, such as np.linspace gives."
+        )
+    return array
+
+
+def spike_and_slab(problem: Problem, precisions: np.ndarray, relevance: np.ndarray) -> SpikeAndSlab:
+    """Histograms of `precisions`, chains × draws × features, scaled to each `relevance`."""
+    model = problem.model
+    edges = model.shape * model.scale * np.logspace(-3, 2, 41)
+    # The Gamma's mass above each edge, summed on a fine grid in log τ.
+    log_z, step = np.linspace(np.log(1e-3), np.log(1e4), 7001, retstep=True)
+    middle = log_z[:-1] + step / 2 + math.log(model.shape)
+    mass = step * np.exp(model.shape * middle - np.exp(middle) - math.lgamma(model.shape))
+    above = np.cumsum(mass[::-1])[::-1][125:5000:125]
+    prior = np.maximum(-np.diff(above, prepend=1, append=0), 0)
+
+    slab = np.zeros((len(relevance), len(prior)))
+    positive = precisions > 0
+    np.add.at(slab, (positive.nonzero()[-1], np.searchsorted(edges[1:-1], precisions[positive])), 1)
+    slab[~slab.any(axis=1)] = prior  # no draw was in the slab, so its mass is next to nothing
+    slab *= (relevance / slab.sum(axis=1))[:, None]
+    spike = 0.5 if model.spike_probability < 0 else model.spike_probability
+    return SpikeAndSlab(edges, spike, (1 - spike) * prior, 1 - relevance, slab)
+
+
+def mean_spike_probability(by_count: np.ndarray) -> float:
+    """Given how many precisions are in the spike, p is Beta; this averages its mean."""
+    in_spike = by_count @ np.arange(len(by_count))[::-1]
+    return float((SPIKE_PSEUDOCOUNT + in_spike) / (2 * SPIKE_PSEUDOCOUNT + len(by_count) - 1))
+
+
+def spike_density(by_count: np.ndarray) -> SpikeDensity:
+    """The mixture of those Betas, on a grid."""
+    p = np.linspace(0, 1, 201)
+    total = len(by_count) - 1
+    posterior = np.zeros_like(p)
+    for in_slab in np.flatnonzero(by_count):
+        posterior += by_count[in_slab] * _beta_density(p, total - in_slab, in_slab)
+    return SpikeDensity(p, _beta_density(p, 0, 0), posterior)
+
+
+def _beta_density(p: np.ndarray, in_spike: float, in_slab: float) -> np.ndarray:
+    a, b = SPIKE_PSEUDOCOUNT + in_spike, SPIKE_PSEUDOCOUNT + in_slab
+    constant = math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
+    with np.errstate(divide="ignore"):
+        return np.exp(constant + (a - 1) * np.log(p) + (b - 1) * np.log1p(-p))

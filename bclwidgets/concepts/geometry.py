@@ -1,0 +1,67 @@
+"""The table as points in space, before any concept is learned."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from bclwidgets.concepts.model import object_name, units_of
+from bclwidgets.tables import as_objects
+
+EXACT_COMPONENTS = 400  # up to so many objects or features, the components are solved exactly
+
+
+class Components(NamedTuple):
+    scores: pd.DataFrame  # objects × (PC1, PC2)
+    loadings: pd.DataFrame  # features × (PC1, PC2)
+    explained: pd.Series  # the share of all variance along each
+
+
+def similarity(objects: pd.DataFrame, first: str, second: str) -> float:
+    """The cosine of the angle between two objects, on the raw features known for both."""
+    objects = as_objects(objects)
+    names = [object_name(name, objects.index) for name in (first, second)]
+    pair = objects.loc[names].to_numpy()
+    pair = pair[:, ~np.isnan(pair).any(axis=0)]
+    largest = np.abs(pair).max(axis=1, initial=0)
+    if not largest.all():
+        raise ValueError(
+            f"{names[largest.argmin()]!r} has no value but 0 among the features known for both "
+            "objects, so there is no angle between them. Compare other objects."
+        )
+    a, b = pair / largest[:, None]
+    return float(np.clip(a @ b / np.sqrt((a @ a) * (b @ b)), -1, 1))
+
+
+def principal_components(objects: pd.DataFrame, *, standardize: bool = True) -> Components:
+    """The two directions of greatest variance. An empty cell counts as its column's mean."""
+    objects = as_objects(objects)
+    used, centre, scale = units_of(objects, standardize=standardize)
+    points = objects.to_numpy() - centre
+    points /= scale
+    points[np.isnan(points) | ~used] = 0
+    directions = _leading_directions(points)
+    # The sign of a direction is arbitrary; fixing it keeps the map the same everywhere.
+    largest = np.abs(directions).round(9).argmax(axis=0)
+    directions *= np.sign(directions[largest, [0, 1]])
+    scores, names = points @ directions, ["PC1", "PC2"]
+    return Components(
+        pd.DataFrame(scores, objects.index, names),
+        pd.DataFrame(directions, objects.columns, names),
+        pd.Series((scores**2).sum(axis=0) / np.einsum("ij,ij", points, points), names),
+    )
+
+
+def _leading_directions(points: np.ndarray) -> np.ndarray:
+    """Features × 2, by subspace iteration, which is exact when the subspace holds everything."""
+    n_objects, n_features = points.shape
+    if n_features <= EXACT_COMPONENTS:
+        basis, projected = np.eye(n_features), points
+    else:
+        width = n_objects if n_objects <= EXACT_COMPONENTS else 24
+        projected = np.random.default_rng(0).standard_normal((n_objects, width))
+        for _ in range(1 if width == n_objects else 8):
+            basis = np.linalg.qr(points.T @ projected).Q
+            projected = points @ basis
+    leading = basis @ np.linalg.eigh(projected.T @ projected).eigenvectors[:, :-3:-1]
+    return np.pad(leading, [(0, 0), (0, 2 - leading.shape[1])])

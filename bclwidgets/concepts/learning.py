@@ -1,0 +1,108 @@
+"""Learning concepts from examples: all at once, or as a stream of ever sharper answers."""
+
+import contextlib
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from bclwidgets.arguments import number, whole_number
+from bclwidgets.concepts.chains import Chains, checkpoints, sweep_work
+from bclwidgets.concepts.model import Examples, Problem, pose
+from bclwidgets.concepts.posterior import Posterior
+from bclwidgets.concepts.prior import Prior
+
+MIN_SWEEPS = 256  # before this, chains that agree may just not have left their starts
+MAX_SWEEPS = 2**19
+MAX_WORK = 10**12  # in cells: several CPU minutes
+LONG_WORK = 3 * 10**9  # a second or two; counted, not timed, so that stored outputs are stable
+DEFAULT_PRIOR = Prior()
+
+
+def learn_concepts(
+    objects: pd.DataFrame,
+    examples: Examples,
+    *,
+    prior: Prior = DEFAULT_PRIOR,
+    tolerance: float = 0.01,
+    seed: int = 0,
+    max_sweeps: int | None = None,
+    progress: bool | None = None,
+) -> Posterior:
+    """The posterior over concepts, given a few examples of each: `{"dog": ["dog1", "dog2"]}`.
+
+    Chains run until the standard error of every in-ness, raw in-ness, predictive and relevance is
+    within `tolerance`. If `max_sweeps` (by default, a few minutes' work) comes first, it warns and
+    `converged` is False. `progress` forces the bar on or off; by default only long runs show it.
+    """
+    problem = pose(objects, examples, prior)
+    with contextlib.ExitStack() as stack:
+        bar = None
+        for posterior in filter(None, _refine(problem, tolerance, seed, max_sweeps)):
+            long = posterior.sweeps * sweep_work(problem.model) > LONG_WORK
+            if bar is None and (long if progress is None else progress):
+                bar = stack.enter_context(_progress_bar())
+            if bar is not None:
+                bar.update(posterior.progress - bar.n)
+    if not posterior.converged:
+        warnings.warn(posterior.status, RuntimeWarning, stacklevel=2)
+    return posterior
+
+
+def refine_concepts(
+    objects: pd.DataFrame,
+    examples: Examples,
+    *,
+    prior: Prior = DEFAULT_PRIOR,
+    tolerance: float = 0.01,
+    seed: int = 0,
+    max_sweeps: int | None = None,
+) -> Iterator[Posterior | None]:
+    """Ever sharper posteriors, the last of which is `learn_concepts`' answer.
+
+    Every step is short, and gives None if it has nothing new to show. Stop iterating to stop.
+    Bad arguments raise at once, not at the first step.
+    """
+    return _refine(pose(objects, examples, prior), tolerance, seed, max_sweeps)
+
+
+def _refine(
+    problem: Problem, tolerance: float, seed: int, max_sweeps: int | None
+) -> Iterator[Posterior | None]:
+    tolerance = number("tolerance", tolerance, at_least=1e-6, at_most=1)
+    if max_sweeps is None:
+        max_sweeps = max(MIN_SWEEPS, min(MAX_SWEEPS, MAX_WORK // sweep_work(problem.model)))
+    max_sweeps = whole_number("max_sweeps", max_sweeps, at_least=4)
+    return _steps(problem, Chains(problem.model, whole_number("seed", seed)), tolerance, max_sweeps)
+
+
+def _steps(
+    problem: Problem, chains: Chains, tolerance: float, max_sweeps: int
+) -> Iterator[Posterior | None]:
+    progress = 0.0
+    for checkpoint in checkpoints():
+        until = min(checkpoint, max_sweeps)
+        for level in chains.advance(until):
+            if not level:
+                yield None
+                continue
+            summary = chains.summary()
+            excess = summary.largest_error / tolerance
+            converged = chains.sweeps == until >= MIN_SWEEPS and excess <= 1
+            finished = converged or chains.sweeps == max_sweeps
+            # Errors fall as 1/√sweeps, which tells how many sweeps will be needed.
+            needed = min(max_sweeps, max(until, MIN_SWEEPS, chains.sweeps * excess**2))
+            progress = 1.0 if finished else min(0.99, max(progress, chains.sweeps / needed))
+            yield Posterior(problem, summary, tolerance, converged, progress)
+            if finished:
+                return
+
+
+def _progress_bar() -> Any:
+    from tqdm.auto import tqdm
+
+    # tqdm's monitor is a thread that would outlive the bar.
+    quiet = type("Bar", (tqdm,), {"monitor_interval": 0})
+    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
+    return quiet(total=1.0, desc="Learning concepts", bar_format=layout, leave=False)
