@@ -1,16 +1,25 @@
 """Tables in: from a name, a file or a DataFrame to objects × features."""
 
 from .built_in import BUILT_IN
+from .download import to_csv_bytes
+from .embedding import embed_triples
+from .files import SUFFIXES
+from .inference import infer_rdfs
 from .limits import MAX_CELLS
-from .sources import as_objects, load_objects, read_table
+from .sources import as_objects, load_objects, read_table, read_triples
 from .table import Table, TableWarning
 
 __all__ = [
     "BUILT_IN",
     "MAX_CELLS",
+    "SUFFIXES",
     "Table",
     "TableWarning",
     "as_objects",
+    "embed_triples",
+    "infer_rdfs",
     "load_objects",
     "read_table",
+    "read_triples",
+    "to_csv_bytes",
 ]

@@ -52,12 +52,14 @@ _BUILT_IN = {
 BUILT_IN = tuple(_BUILT_IN)
 
 
-def read_built_in(name: str, label: str | None, ignore: tuple[str, ...]) -> Table:
+def read_built_in(
+    name: str, label: str | None, names: str | None, ignore: tuple[str, ...]
+) -> Table:
     """The table of that name. Its own label is no feature even when another is held back."""
     about, own_label, not_features = _BUILT_IN[name]
     label = own_label if label is None else label
     ignore = tuple(column for column in dict.fromkeys(not_features + ignore) if column != label)
-    table = interpret(Sheet.of_frame(_frame(name)), label=label, ignore=ignore)
+    table = interpret(Sheet.of_frame(_frame(name)), label=label, names=names, ignore=ignore)
     return replace(table, notes=(about, *table.notes), changes=())
 
 

@@ -13,7 +13,9 @@ _SPARE_DIMENSIONS = 10  # carried along and dropped at the end, they speed up th
 _SETTLED = 1e-10
 
 
-def embed_triples(triples: pd.DataFrame, *, dimensions: int = 11, rounds: int = 200) -> pd.DataFrame:
+def embed_triples(
+    triples: pd.DataFrame, *, dimensions: int = 11, rounds: int = 200
+) -> pd.DataFrame:
     """Things × features. The order of the triples makes no difference.
 
     A context is a triple with a gap, such as "___ type Dog" or "person1 owns ___". Every thing

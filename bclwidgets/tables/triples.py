@@ -34,7 +34,7 @@ def triple_positions(headings: list[str]) -> list[int] | None:
 
 
 def holds_triples(sheet: Sheet) -> bool:
-    """Whether the headings say so or, with no headings, three columns of words refer to each other."""
+    """Whether the headings say so or, without any, three columns of words name things again."""
     if positions := triple_positions(sheet.headings):
         return sheet.cells.iloc[:, positions[1]].dtype.kind == "O"
     cells = sheet.cells
@@ -100,7 +100,9 @@ def from_rdf(text: str, syntax: str) -> pd.DataFrame:
 def as_triples(frame: pd.DataFrame) -> pd.DataFrame:
     """A user's DataFrame of triples, checked and tidy."""
     if not isinstance(frame, pd.DataFrame):
-        raise ValueError("triples must be a DataFrame of subject, verb and object: see read_triples.")
+        raise ValueError(
+            "triples must be a DataFrame of subject, verb and object: see read_triples."
+        )
     return from_sheet(Sheet.of_frame(frame))
 
 
