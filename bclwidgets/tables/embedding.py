@@ -37,19 +37,19 @@ def embed_triples(
     # Blank nodes start at zero, as their names depend on the order of the file.
     start = np.zeros((len(things), dimensions + _SPARE_DIMENSIONS))
     start[named] = np.random.default_rng(0).random((named.sum(), start.shape[1])) - 0.5
-    vectors = _independent(start)[0] if rounds else start
-    strengths = np.ones(vectors.shape[1])
+    axes, strengths = _independent(start)
     for _ in range(rounds):
-        before = vectors
-        vectors, strengths = _independent(fills @ (fills.T @ before))
-        leading = vectors[:, :dimensions]
+        before = axes
+        axes, strengths = _independent(fills @ (fills.T @ before))
+        leading = axes[:, :dimensions]
         if np.abs(leading - before @ (before.T @ leading)).max() < _SETTLED:
             break
-    if rounds:
-        vectors = vectors * np.sqrt(strengths)
-    vectors = vectors[named, :dimensions]
-    # A feature and its negative are equally good, so the start picks one.
-    vectors *= np.where(start[named, 0] @ vectors < 0, -1, 1)
+    kept = min(dimensions, named.sum(), len(strengths))
+    axes, strengths = axes[:, :kept], strengths[:kept]
+    # The axes are turned towards the start, which leaves all distances alone and makes each feature
+    # a mix of them. Otherwise standardising would blow a slight contrast up to the size of a main one.
+    left, _, right = np.linalg.svd(axes.T @ start[:, :kept])
+    vectors = (axes * strengths)[named] @ left @ right
     features = [f"feature {at + 1}" for at in range(vectors.shape[1])]
     # Rounding makes things with the same contexts exactly equal; adding 0 turns -0.0 into 0.0.
     return pd.DataFrame(vectors.round(6) + 0.0, things[named], features)
