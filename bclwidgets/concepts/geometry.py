@@ -19,7 +19,7 @@ class Components(NamedTuple):
 
 def similarity(objects: pd.DataFrame, first: str, second: str) -> float:
     """The cosine of the angle between two objects, on the raw features known for both."""
-    objects = as_objects(objects)
+    objects = as_objects(objects, keep_constant=True)
     names = [object_name(name, objects.index) for name in (first, second)]
     pair = objects.loc[names].to_numpy()
     pair = pair[:, ~np.isnan(pair).any(axis=0)]

@@ -1,6 +1,7 @@
 """What the learner believes before it sees an example."""
 
 import dataclasses
+import math
 
 from bclwidgets.arguments import number, one_of, whole_number
 
@@ -27,7 +28,7 @@ class Prior:
     """
 
     spike_probability: float | None = None
-    precision_shape: float = 1.0
+    precision_shape: float = 0.3
     precision_scale: float | None = None
     prototype_sd: float = 2.0
     floor: float = 0.0
@@ -57,7 +58,9 @@ class Prior:
         n_features = whole_number("n_features", n_features, at_least=1)
         if self.precision_scale is not None:
             return self.precision_scale
-        return 1.0
+        # Past about 30 features, chance agreements among a few examples would add up to a concept
+        # that holds nothing else, so the scale falls as the noise in the distance grows.
+        return min(1.5, 8 / math.sqrt(n_features))
 
 
 PUBLISHED_PRIOR = Prior(
