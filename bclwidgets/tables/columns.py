@@ -3,6 +3,7 @@
 import enum
 import numbers
 import re
+import unicodedata
 from collections import Counter
 from functools import cached_property
 
@@ -95,13 +96,15 @@ class Column:
 
     @cached_property
     def levels(self) -> pd.Categorical:
-        """The column as a category. "Red" and "red" are one level; "Aa" and "aa" are two."""
+        """The column as a category. "Red" and "red." are one level, but "Aa" and "aa" two."""
 
         def key(text: str) -> str:
-            return text.casefold() if len(text) > 2 else text
+            plain = unicodedata.normalize("NFKC", text).removesuffix(".")
+            return plain.casefold() if len(plain) > 2 else text
 
         commonest: dict[str, str] = {}
-        for _, text in sorted(zip((-self._counts).tolist(), self._texts, strict=True)):
+        spellings = zip(self._counts.tolist(), self._texts, strict=True)
+        for *_, text in sorted((-n, len(t), t.isupper(), not t.isascii(), t) for n, t in spellings):
             if text.casefold() not in EMPTY:
                 commonest.setdefault(key(text), text)
         levels = sorted(commonest.values())

@@ -6,11 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from .layout import HEAD_ROWS, Layout, Rows, body, find_layout
+from .layout import HEAD_ROWS, Layout, Rows, body, find_layout, sample
 from .limits import check_cells
 from .names import suggests_names
 from .numerals import decimal_mark, numeral
@@ -37,7 +37,7 @@ def read_delimited(text: str, header: bool | None, decimal: str | None) -> Sheet
     if "\0" in text:
         raise ValueError("The file is not plain text. Save it as CSV (UTF-8) or as .xlsx.")
     # Excel's hint at the delimiter becomes a blank row, so that the others keep their numbers.
-    hint = re.match(r'"?sep=(.)"?(?=[\r\n])', text)
+    hint = re.match(r'"?sep=(.)"?(?=\n)', text)
     data = text[hint.end() if hint else 0 :].rstrip("\x1a").encode()
     delimiter = hint[1] if hint else _delimiter(data)
     check_cells(text.count(delimiter), "The file")
@@ -49,7 +49,7 @@ def read_delimited(text: str, header: bool | None, decimal: str | None) -> Sheet
         shapes[layout.start] = shapes[layout.start]._replace(length=len(layout.headings))
 
     usual = "," if delimiter == ";" else "."
-    decimal = decimal or decimal_mark(numeral(cell) for row in rows[:20] for cell in row)
+    decimal = decimal or decimal_mark(numeral(cell) for row in sample(rows) for cell in row)
     cells = _cells(data, delimiter, decimal or usual, layout, rows, shapes)
     sheet = body(cells, layout)
     sheet.decimal, sheet.usual_decimal = decimal, usual
@@ -156,6 +156,9 @@ def _cells(
     ]
     numeric = {at for row in rows[:3] for at, cell in enumerate(row) if numeral(cell)}
     numeric.difference_update(verbatim)
+    empty: dict[Any, list[str]] = {
+        at: ["", "NA", "NaN"] if at in numeric else [""] for at in range(width)
+    }
     try:
         chunks = pd.read_csv(
             lines,
@@ -166,10 +169,9 @@ def _cells(
             nrows=filled[-1] - filled[0] + 1,
             dtype=dict.fromkeys(verbatim, object),
             keep_default_na=False,
-            na_values={at: ["", "NA", "NaN"] if at in numeric else [""] for at in range(width)},
+            na_values=empty,
             skipinitialspace=True,
             skip_blank_lines=False,
-            float_precision="round_trip",
             low_memory=False,
             chunksize=max(1000, _CHUNK_CELLS // width),
         )

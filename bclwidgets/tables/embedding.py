@@ -21,8 +21,8 @@ def embed_triples(
     A context is a triple with a gap, such as "___ type Dog" or "person1 owns ___". Every thing
     starts with a random vector. In each round a context sums the vectors of the things that fill
     it, a thing sums the vectors of its contexts, and the features are made independent again. This
-    goes on until the vectors settle, or for `rounds` rounds. Where they settle does not depend on
-    the start: it is the leading part of the singular value decomposition of things × contexts.
+    goes on until the vectors settle, or for `rounds` rounds. The distances at which they settle do
+    not depend on the start: they come from the leading singular vectors of things × contexts.
 
     A graph with too little variety for `dimensions` features gets fewer.
     """
@@ -46,8 +46,8 @@ def embed_triples(
             break
     kept = min(dimensions, named.sum(), len(strengths))
     axes, strengths = axes[:, :kept], strengths[:kept]
-    # The axes are turned towards the start, which leaves all distances alone and makes each feature
-    # a mix of them. Otherwise standardising would blow a slight contrast up to the size of a main one.
+    # Turning the axes towards the start changes no distance, and makes each feature a mix of them.
+    # Otherwise standardising the features would make a slight contrast as large as a main one.
     left, _, right = np.linalg.svd(axes.T @ start[:, :kept])
     vectors = (axes * strengths)[named] @ left @ right
     features = [f"feature {at + 1}" for at in range(vectors.shape[1])]
@@ -83,7 +83,12 @@ def _things_and_contexts(triples: pd.DataFrame) -> tuple[pd.Index, Any]:
     is_thing = ~things.str.startswith('"')
     fills = sparse.hstack(blocks, format="csr")[is_thing]
     # A context that only one thing fills makes it similar to nothing.
-    fills = fills[:, fills.sign().sum(axis=0) > min(1, is_thing.sum() - 1)]
+    fills = fills[:, fills.sign().sum(axis=0) > 1]
+    if fills.shape[1] < 2:
+        raise ValueError(
+            "No two things occur in the same context, so nothing makes any of them similar. "
+            "Add triples that use the same verbs."
+        )
     return things[is_thing], sparse.diags_array(fills.power(2).sum(axis=1) ** -0.5) @ fills
 
 

@@ -57,6 +57,8 @@ class File(NamedTuple):
                 f"{suffix} files are not read. Save a table as .xlsx, CSV or TSV, "
                 "and triples as Turtle (.ttl) or N-Triples (.nt)."
             )
+        if not self.data:
+            raise ValueError("The file is empty. Save it again.")
         if suffix in _RDF:
             check_bytes(len(self.data), "The file of triples", MAX_RDF_BYTES)
             return from_rdf(self._text(), _RDF[suffix])
@@ -70,4 +72,5 @@ class File(NamedTuple):
     def _text(self) -> str:
         from bs4.dammit import UnicodeDammit
 
-        return UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        text = UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        return text.replace("\r\n", "\n").replace("\r", "\n")

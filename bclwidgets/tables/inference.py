@@ -5,6 +5,7 @@ import pandas as pd
 from .limits import check_triples
 from .triples import PARTS, as_triples, tidy
 
+_GROWN = "With what follows from it, the graph"
 # What the schema's own verbs relate.
 _AXIOMS = pd.DataFrame(
     [
@@ -34,7 +35,7 @@ def infer_rdfs(triples: pd.DataFrame) -> pd.DataFrame:
     known = pd.concat([known, _AXIOMS]).drop_duplicates()
     while True:
         grown = pd.concat([known, *_consequences(known)]).drop_duplicates()
-        check_triples(len(grown), "With what follows from it, the graph")
+        check_triples(len(grown), _GROWN)
         if len(grown) == len(known):
             return tidy(known)
         known = grown
@@ -66,7 +67,7 @@ def _follow(triples: pd.DataFrame, part: str, links: pd.DataFrame) -> pd.DataFra
     """The triples with `part` replaced by each object that `links` give it."""
     count = triples[part].map(links["subject"].value_counts()).sum()
     # Several routes can lead to one triple, so more are allowed here than can be kept.
-    check_triples(int(count) // 10, "With what follows from it, the graph")
+    check_triples(int(count) // 10, _GROWN)
     steps = pd.DataFrame({part: links["subject"], "linked": links["object"]})
     followed = triples.merge(steps, on=part)
     return followed.assign(**{part: followed["linked"]})[PARTS]
@@ -80,6 +81,12 @@ def _hierarchy(links: pd.DataFrame) -> pd.DataFrame:
     for lower, upper in zip(links["subject"], links["object"], strict=True):
         graph.add((rdflib.Literal(lower), under, rdflib.Literal(upper)))
     pairs: list[tuple[str, str]] = []
-    for start in graph.subjects(unique=True):
-        pairs += [(str(start), str(up)) for up in graph.transitive_objects(start, under)][1:]
+    try:
+        for start in graph.subjects(unique=True):
+            pairs += [(str(start), str(up)) for up in graph.transitive_objects(start, under)][1:]
+            check_triples(len(pairs), _GROWN)
+    except RecursionError:
+        raise ValueError(
+            "The classes or properties are hundreds of levels deep. Keep a part of the hierarchy."
+        ) from None
     return pd.DataFrame(pairs, columns=["subject", "object"], dtype=str)

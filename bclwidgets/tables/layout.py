@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from .columns import ANSWERS, PLACEHOLDERS
+from .columns import ANSWERS, EMPTY, PLACEHOLDERS
 from .names import suggests_names
 from .numerals import numeral
 from .sheet import Sheet, as_text
@@ -16,7 +16,7 @@ from .triples import triple_positions
 HEAD_ROWS = 100  # how many filled rows the layout is judged by
 Rows = dict[int, list[str]]  # cells by row number, without the blank rows
 
-_REMARK = re.compile(r"# |\*|(sources?|notes?):", re.IGNORECASE)
+_REMARK = re.compile(r"# |\*|```|(sources?|notes?):", re.IGNORECASE)
 _SUMMARY = re.compile(r"((grand )?totals?|sum|average|mean):?", re.IGNORECASE)
 
 
@@ -46,6 +46,9 @@ def find_layout(head: Rows, header: bool | None) -> Layout:
         return Layout([""] * width, numbers[top] - 1, changes)
     # pandas calls a blank heading "Unnamed: 0", and writes that out again.
     headings = [re.sub(r"^Unnamed: \d+(\.\d+)?$", "", heading) for heading in rows[top]]
+    if len(rows) > top + 2 and _holds_units(rows[top + 1], rows[top + 2 :]):
+        top += 1
+        changes.append(f"Skipped row {numbers[top]}: units.")
     return Layout(headings, numbers[top], changes)
 
 
@@ -74,6 +77,11 @@ def body(cells: pd.DataFrame, layout: Layout) -> Sheet:
     return Sheet(
         cells.iloc[: len(cells) - len(rows) + end], headings, from_file=True, changes=changes
     )
+
+
+def sample(rows: list[list[str]]) -> list[list[str]]:
+    """Enough of the rows to judge by: twenty, or fewer where they are very long."""
+    return rows[: min(20, 3 + 1000 // len(rows[0]))] if rows else []
 
 
 def _titles(rows: list[list[str]], numbers: list[int]) -> int:
@@ -121,6 +129,15 @@ def _is_header(row: list[str], below: list[list[str]], number: int) -> bool:
     return False
 
 
+def _holds_units(row: list[str], below: list[list[str]]) -> bool:
+    """Whether the row has words above the numbers, and either no name or brackets around them."""
+    measured = _measured(below)
+    units = [row[at] for at in measured if row[at].casefold() not in EMPTY]
+    if not units or any(map(_is_value, units)):
+        return False
+    return (0 not in measured and not row[0]) or all(unit[0] in "([" for unit in units)
+
+
 def _numbered(row: list[str], columns: list[int], below: list[list[str]]) -> bool:
     """Whether these cells count the columns, as years do, and pandas' 0, 1, 2."""
     if not columns or not all(row[at].isdecimal() and len(row[at]) < 5 for at in columns):
@@ -139,7 +156,7 @@ def _numbered(row: list[str], columns: list[int], below: list[list[str]]) -> boo
 
 def _measured(rows: list[list[str]]) -> list[int]:
     """The columns that hold mostly numbers, or yes and no."""
-    columns = zip(*rows[:20], strict=True)
+    columns = zip(*sample(rows), strict=True)
     balance = [sum(_is_value(cell) - _is_word(cell) for cell in cells) for cells in columns]
     return [at for at, lead in enumerate(balance) if lead > 0]
 

@@ -52,11 +52,12 @@ def name_column(sheet: Sheet, columns: list[Column], ids: list[Column]) -> Colum
     headed = [c for c in ids if NAME.fullmatch(c.heading) and c.kind is not Kind.EMPTY]
     words = [c for c in columns if c.kind is Kind.WORDS and c.distinct > rows / 2]
     words.sort(key=lambda column: -column.distinct)
-    # Words that recur in a table that has ids are a category.
+    # Words that recur are a category, unless they come first and the table has no ids.
     unique = [column for column in words if not column.groups_rows]
     dates = [c for c in columns if c.kind is Kind.DATES and c.distinct == rows]
     own_ids = [column for column in ids if column.distinct > rows / 2]
-    return next(iter(headed + unique + own_ids + words + dates), None)
+    first = [column for column in words if column is columns[0]]
+    return next(iter(headed + unique + own_ids + first + dates), None)
 
 
 def has_names(sheet: Sheet) -> bool:

@@ -10,6 +10,7 @@ _CELL = re.compile(
     (?P<unit>\ ?[%$€£¥₹]|\ ?°[CF]?|\ [^\W\d]\S*)? (?(bracket)\))""",
     re.VERBOSE,
 )
+_NARROW = str.maketrans("０１２３４５６７８９．，＋－％", "0123456789.,+-%")
 _DIGITS = {
     mark: re.compile(
         rf"([0-9]*|[1-9][0-9]{{0,2}}(?:(?:[{group}][0-9]{{2}})*[{group} '’][0-9]{{3}})+)"
@@ -32,7 +33,7 @@ class Numeral(NamedTuple):
 
 def numeral(text: str) -> Numeral | None:
     """What number the text could be, if any."""
-    cell = _CELL.fullmatch(text) if len(text) < 100 else None
+    cell = _CELL.fullmatch(text.translate(_NARROW)) if len(text) < 100 else None
     if not cell:
         return None
     negative = cell["bracket"] or cell["late_sign"] or cell["sign"] not in (None, "+")

@@ -13,7 +13,7 @@ import pandas as pd
 from .limits import check_triples
 from .numerals import numeral
 from .sheet import Sheet, as_text
-from .table import quoted
+from .table import listed, quoted
 
 PARTS = ["subject", "verb", "object"]
 _HEADINGS = (
@@ -21,6 +21,7 @@ _HEADINGS = (
     {"verb", "predicate", "pred", "relation", "property", "p", "v"},
     {"object", "obj", "o", "tail"},
 )
+_FULL_HEADINGS = ({"subject"}, {"verb", "predicate"}, {"object"})
 _SCHEMA = {"type", "subClassOf", "subPropertyOf", "domain", "range", "Class", "Property"}
 _RDF = ("http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2000/01/rdf-schema#")
 _SPELLINGS = {f"{prefix}{name}": name for name in _SCHEMA for prefix in ("rdf:", "rdfs:", *_RDF)}
@@ -28,9 +29,11 @@ _SPELLINGS = {f"{prefix}{name}": name for name in _SCHEMA for prefix in ("rdf:",
 
 def triple_positions(headings: list[str]) -> list[int] | None:
     """Where the subject, verb and object are, if these are the headings of a table of triples."""
-    folded = {heading.strip().casefold(): at for at, heading in enumerate(headings) if heading}
-    found = [folded[name] for names in _HEADINGS for name in folded.keys() & names]
-    return found if len(folded) == 3 and all(folded.keys() & n for n in _HEADINGS) else None
+    folded = [heading.strip().casefold() for heading in headings]
+    # Beside other columns, such as a source, only the full words count.
+    spellings = _HEADINGS if len(folded) - folded.count("") == 3 else _FULL_HEADINGS
+    found = [[at for at, heading in enumerate(folded) if heading in names] for names in spellings]
+    return [positions[0] for positions in found] if all(found) else None
 
 
 def holds_triples(sheet: Sheet) -> bool:
@@ -62,6 +65,8 @@ def from_sheet(sheet: Sheet) -> pd.DataFrame:
             place = sheet.cell(int((codes == terms.index("")).argmax()), part)
             raise ValueError(f"{place} is empty. A triple needs all three parts.")
         parts[part] = pd.Index(terms, dtype=object)[codes]
+    if others := [h for at, h in enumerate(sheet.headings) if h and at not in positions]:
+        sheet.changes.append(f"Left out {listed(others)}: no part of a triple.")
     return tidy(pd.DataFrame(parts))
 
 

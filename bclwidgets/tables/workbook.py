@@ -51,15 +51,17 @@ def _check_size(data: bytes) -> None:
                 content = stream.read(part.file_size + 1)
             if "worksheets/" in part.filename:
                 # calamine keeps the whole rectangle up to the last filled row and column.
-                letters = set(re.findall(rb'c r="([A-Z]+)[^>/]*>', content))
-                last_filled = max(content.rfind(b"</c>"), content.rfind(b":c>"))
-                last = re.match(
-                    rb'c r="[A-Z]+(\d+)', content[content.rfind(b'c r="', 0, last_filled) :][:30]
-                )
-                if letters and last:
-                    columns = max(map(_column_number, letters))
-                    what = f"A sheet that reaches row {int(last[1]):,} and column {columns:,}"
-                    check_cells(int(last[1]) * columns, what)
+                rows, columns = _extent(content)
+                what = f"A sheet that reaches row {rows:,} and column {columns:,}"
+                check_cells(rows * columns, what)
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    """The last row and column that hold anything. A cell that is only formatted is <c ... />."""
+    letters = set(re.findall(rb'c r="([A-Z]+)[^>/]*>', xml))
+    last_cell = xml.rfind(b'c r="', 0, max(xml.rfind(b"</c>"), xml.rfind(b":c>")))
+    row = re.compile(rb'c r="[A-Z]+(\d+)').match(xml, last_cell)
+    return int(row[1]) if row else 0, max(map(_column_number, letters), default=0)
 
 
 def _column_number(letters: bytes) -> int:
@@ -68,11 +70,17 @@ def _column_number(letters: bytes) -> int:
 
 def _first_table(book: Any, names: list[str]) -> Any:
     """The first sheet that is more than a cover page of a few lines."""
+    import python_calamine as calamine
+
+    # Early versions always load the merged cells, and have no such option.
+    options = {"load_merged_cells": True} if hasattr(calamine, "MergedCellsNotLoaded") else {}
+    small = []
     for name in names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, **options)
         if sheet.height > 2 and sheet.width > 1:
             return sheet
-    return max(map(book.get_sheet_by_name, names), key=lambda sheet: sheet.height)
+        small.append(sheet)
+    return max(small, key=lambda sheet: sheet.height)
 
 
 def _cells(sheet: Any) -> pd.DataFrame:
