@@ -174,7 +174,7 @@ async function show(model, stage, signal) {
   }
 
   function fill(name, columns) {
-    if (name === "clock") return tell(columns.time[0]);
+    if (name === "clock") tell(columns.time[0]);
     const data = mapValues(columns, (column) => {
       if (column.axes?.length === 2) return [ndarray(column, { shape: column.axes })];
       return column === columns.color ? column.map(recolor) : column;

@@ -135,6 +135,7 @@ class Text(Simple):
     label: str
     help: str
     rows: int = 1
+    code: bool = True  # wide, and in a fixed-width font
 
     def bound(self, lab: Lab, read: Read, write: Write) -> ipywidgets.Widget:
         words = {"description": self.label, "tooltip": self.help, "continuous_update": False}
@@ -143,7 +144,8 @@ class Text(Simple):
             if self.rows > 1
             else ipywidgets.Text(**words)
         )
-        styled(box, "double", "code")
+        if self.code:
+            styled(box, "double", "code")
         return lab.bind(box, lambda: setattr(box, "value", str(read())), write)
 
 

@@ -1,6 +1,5 @@
 """What every lab shares: settings, controls, running, status, reset and copy as code."""
 
-import copy
 import functools
 import inspect
 import threading
@@ -12,13 +11,18 @@ import ipywidgets
 import traitlets
 
 from ..arguments import one_of
-from . import cells, sharing
+from . import cells
 from .canvas import Canvas, blueprint
 from .controls import same
 from .frame import Frame
 from .plot import Plot
 from .runner import Report, Runner, Steps
 from .scene import Scene
+from .sharing import as_code, as_link, plain
+
+
+class Wanting(Exception):
+    """Raised by `draw` when there is a result, but the student has more to do before it shows."""
 
 
 class Lab(ipywidgets.VBox):
@@ -45,8 +49,8 @@ class Lab(ipywidgets.VBox):
         self._refreshing: set[int] = set()
         self._refusal: Exception | None = None
         self._submitted: dict[str, Any] | None = None
-        super().__init__(_dom_classes=["bcl-lab"], **settings)
-        self._initial = copy.deepcopy(self.settings)
+        self._initial = plain(self.settings | settings)
+        super().__init__(_dom_classes=["bcl-lab"], **plain(self._initial))
         self._come_alive()
         self.observe(self._setting_changed, self.setting_names())
 
@@ -66,6 +70,9 @@ class Lab(ipywidgets.VBox):
     def describe(self, result: Any, view: str) -> str:
         """A plain sentence on what the plots show now."""
         raise NotImplementedError
+
+    def prepare(self) -> None:
+        """Called after any setting changes, before the controls are brought up to date."""
 
     def progress(self, draft: Any) -> float:
         return 0.0
@@ -106,7 +113,7 @@ class Lab(ipywidgets.VBox):
 
     def reset(self) -> None:
         """Return to the settings with which the lab was made."""
-        self.set(**copy.deepcopy(self._initial))
+        self.set(**plain(self._initial))
 
     def wait(self, timeout: float | None = None) -> Any:
         """The finished result, or the error raised. After `stop`, the last draft, if any."""
@@ -137,11 +144,11 @@ class Lab(ipywidgets.VBox):
 
     def code(self) -> str:
         """The call that recreates the lab as it is now."""
-        return sharing.as_code(self)
+        return as_code(self)
 
     def link(self) -> str:
         """The query that opens the lab as it is now in `bclwidgets app`."""
-        return sharing.as_link(self)
+        return as_link(self)
 
     def close(self) -> None:
         """Free the widgets and the result. The settings stay, and the lab can be shown again."""
@@ -206,16 +213,22 @@ class Lab(ipywidgets.VBox):
             self.run()
 
     def _inputs(self) -> dict[str, Any]:
-        settings = self.settings.items()
+        settings = plain(self.settings).items()
         return {name: value for name, value in settings if not self.trait_metadata(name, "redraws")}
 
     def _setting_changed(self, _change: traitlets.Bunch) -> None:
         if self._frame is None:
             return
         self._refuse(None)
+        try:
+            self.prepare()
+        except ValueError as error:
+            self._submitted = None
+            self._runner.submit(functools.partial(_fail, error))
+            return
         self._refresh()
-        last = self._submitted or {}
-        if all(same(value, last[name]) for name, value in self._inputs().items()):
+        last = self._submitted
+        if last and all(same(value, last[name]) for name, value in self._inputs().items()):
             self._runner.redraw()
         else:
             self.run()
@@ -253,9 +266,14 @@ class Lab(ipywidgets.VBox):
             canvas.show({}, state=state, sentence="Working…", progress=0.0)
         else:
             one_of("view", self.view, self.VIEWS)
-            sentence = "Stopped early. " * (state == "stopped") + self.describe(result, view)
+            try:
+                scene, sentence = self.draw(result, view), self.describe(result, view)
+            except Wanting as wanting:
+                canvas.show({}, state="wanting", sentence=str(wanting))
+                return
+            sentence = "Stopped early. " * (state == "stopped") + sentence
             progress = self.progress(result) if state == "working" else 1.0
-            canvas.show(self.draw(result, view), state=state, sentence=sentence, progress=progress)
+            canvas.show(scene, state=state, sentence=sentence, progress=progress)
 
 
 def _is_setting(trait: object) -> bool:
@@ -265,6 +283,10 @@ def _is_setting(trait: object) -> bool:
 @functools.cache
 def _blueprint(lab: type[Lab], view: str) -> dict[str, Any]:
     return blueprint(lab.plots(view))
+
+
+def _fail(error: Exception) -> Steps:
+    raise error
 
 
 def _explain(error: Exception) -> str:

@@ -24,7 +24,7 @@ class Plot:
         x: str = "",
         y: str | None = "",
         width: float = 1,
-        height: int = 250,
+        height: int = 280,
         left: int = 44,
         log: str = "",
     ) -> None:
@@ -85,6 +85,9 @@ class Plot:
         """Add to the legend by hand. `mark` is "block", a dash such as "solid", or a marker."""
         self._words["keys"].append([label, color, mark])
 
+    def ticks(self, x: list[float]) -> None:
+        self._figure.below[0].ticker = models.FixedTicker(ticks=x)
+
     def report_taps(self) -> None:
         """Call the lab's `tapped` with the place of each tap."""
         self._figure.tags = ["taps"]
@@ -96,8 +99,9 @@ class Plot:
             self._figure.add_tools(models.LassoSelectTool(renderers=[renderer], continuous=False))
 
     def hover(self, renderer: models.GlyphRenderer) -> None:
-        """Show the `tip` column of the glyph under the pointer."""
-        self._figure.add_tools(models.HoverTool(renderers=[renderer], tooltips="@tip", limit=3))
+        """Show the `name` and `value` columns of the glyph under the pointer."""
+        tip = "@name: @value{0.000}"
+        self._figure.add_tools(models.HoverTool(renderers=[renderer], tooltips=tip, limit=3))
 
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name, "item": json_item(self._figure), **self._words, **self._box}

@@ -14,6 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 
 Scene = dict[str, Any]
 
+FINE = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)  # steps for `round_up`, where a value seldom moves
+FRAMES = 501  # as many as the player has stops
+
 
 @dataclass(frozen=True)
 class Axes:
@@ -85,9 +88,9 @@ def padded(values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
     return low - room, high + room
 
 
-def round_up(value: float) -> float:
+def round_up(value: float, steps: Sequence[float] = (1, 2, 5, 10)) -> float:
     """The next of 1, 2, 5, 10, …: an axis that ends there holds still as `value` moves."""
     if not 0 < value < math.inf:
         return 1.0
     decade = 10.0 ** math.floor(math.log10(value))
-    return next(step * decade for step in (1, 2, 5, 10) if step * decade >= value * (1 - 1e-9))
+    return next(step * decade for step in steps if step * decade >= value * (1 - 1e-9))

@@ -53,19 +53,20 @@ def _parse(text: str) -> Any:
 def _changed(lab: Lab) -> dict[str, Any]:
     """The settings that differ from their defaults, and the seed in any case."""
     settings = {
-        name: _plain(value)
+        name: plain(value)
         for name, value in lab.portable_settings().items()
-        if name == "seed" or not same(_plain(value), _plain(lab.trait_defaults(name)))
+        if name == "seed" or not same(plain(value), plain(lab.trait_defaults(name)))
     }
     return settings if lab.controls is None else settings | {"controls": lab.controls}
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """A copy of `value` in which arrays and tuples are lists. Tables are not copied."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _literal(value: Any) -> str:

@@ -59,7 +59,7 @@ class SizeLab(Lab):
 
     @classmethod
     def plots(cls, view: str) -> list[Plot]:
-        line = Plot("line", "Does it belong?", x="number", y="probability", width=2, height=280)
+        line = Plot("line", "Does it belong?", x="number", y="probability", width=2)
         bars = Quad(
             top="y", bottom=0, left="left", right="right", fill_color=LEARNED, line_color=None
         )
@@ -67,9 +67,7 @@ class SizeLab(Lab):
         line.add("other", Line(line_color=RIVAL, line_width=3, line_dash="dashed"))
         line.add("examples", Scatter(marker="diamond", size=14, fill_color=GIVEN, line_color=INK))
         line.report_taps()
-        best = Plot(
-            "best", f"The {SHOWN} likeliest intervals", x="number", y=None, height=280, left=12
-        )
+        best = Plot("best", f"The {SHOWN} likeliest intervals", x="number", y=None, left=12)
         best.add("intervals", Quad(fill_color=LEARNED, line_color=None), "thickness is probability")
         return [line, best]
 

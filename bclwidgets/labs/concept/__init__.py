@@ -1,0 +1,5 @@
+"""The concept lab: its settings, its controls, and one module for each view of a posterior."""
+
+from .lab import ConceptLab
+
+__all__ = ["ConceptLab"]

@@ -1,0 +1,118 @@
+"""The view of the objects as a map, beside what keeps one of them out."""
+
+import numpy as np
+import pandas as pd
+from bokeh.models import Line, Scatter
+from bokeh.transform import linear_cmap
+
+from ...arguments import one_of
+from .. import bars
+from ..palette import FAINT, GIVEN, INK, SHADES
+from ..plot import Plot
+from ..scene import Axes, Scene, contours, padded, round_up
+from .answer import Answer, spread
+
+MOST_POINTS = 2_500
+LEVELS = (0.1, 0.3, 0.6)
+GRID = 48
+
+
+def plots() -> list[Plot]:
+    chart = Plot("map", "Tap an object, or draw round several", width=1.7, left=56)
+    shade = linear_cmap("value", SHADES, 0, 1)
+    points = chart.add(
+        "points", Scatter(size="size", fill_color=shade, line_color=FAINT, line_width=0.7)
+    )
+    chart.add("contours", Line(line_color=INK, line_width=1.5))
+    chart.add("marks", Scatter(marker="diamond", size=15, fill_color=GIVEN, line_color=INK))
+    chart.add(
+        "focus", Scatter(marker="square", size=18, fill_color=None, line_color=INK, line_width=2)
+    )
+    chart.report_picks(points, lasso=True)
+    chart.hover(points)
+    why = bars.named_plot("why", "", x="further out than the examples")
+    bars.add_bars(why)
+    why.key("1 divides in-ness by e", INK, "none")
+    return [chart, why]
+
+
+def draw(answer: Answer) -> Scene:
+    across, up, on_features = _coordinates(answer)
+    x, y = across.to_numpy(), up.to_numpy()
+    window = padded(x), padded(y)
+    rows = _shown(answer)
+    inness = answer.inness.to_numpy()[rows]
+    keys = [("in-ness (larger, stronger)", SHADES[-1], "circle"), ("example", GIVEN, "diamond")]
+    lines = {"x": x[:0], "y": y[:0]}
+    if on_features:
+        grid = [np.linspace(*span, GRID) for span in window]
+        names = str(across.name), str(up.name)
+        lines = contours(
+            *grid, answer.posterior.inness_on_plane(answer.concept, *names, *grid), LEVELS
+        )
+        keys.append((", ".join(map(str, LEVELS)) + " on these features", INK, "solid"))
+    focus, excess = _why(answer)
+    excess = excess.iloc[np.sort(np.argsort(-excess.abs().to_numpy())[: bars.ROWS])]
+    end = round_up(max(excess.abs().max(), 1))
+    start = -end / 4 if excess.min() >= -end / 4 else -end
+    return {
+        "map": Axes(*window, x_label=str(across.name), y_label=str(up.name), keys=keys),
+        "points": {
+            "name": across.index[rows].tolist(),
+            "x": x[rows],
+            "y": y[rows],
+            "value": inness.astype(np.float32),
+            "size": (5 + 7 * inness).astype(np.float32),
+        },
+        "contours": lines,
+        "marks": {"x": x[answer.is_example], "y": y[answer.is_example]},
+        "focus": {"x": across[[focus]].to_numpy(), "y": up[[focus]].to_numpy()},
+        "why": Axes((start, end), bars.rows_range(len(excess)), title=f"□ What keeps {focus} out"),
+        **bars.bar_scene("why", excess.index.tolist(), excess, edge=start),
+    }
+
+
+def describe(answer: Answer) -> str:
+    focus, excess = _why(answer)
+    sentence = f"{focus} has in-ness {answer.inness[focus]:.2f} for “{answer.concept}”"
+    if excess.max() > 0.1:
+        sentence += f"; {excess.idxmax()} counts most against it."
+    else:
+        sentence += "; no feature counts much against it."
+    across, up, _ = _coordinates(answer)
+    if unplaced := int((across.isna() | up.isna()).sum()):
+        sentence += f" {unplaced:,} with an empty cell cannot be placed on this map."
+    if len(across) > MOST_POINTS:
+        sentence += f" The map shows {MOST_POINTS:,} of {len(across):,}: the best, and a spread."
+    return sentence
+
+
+def _coordinates(answer: Answer) -> tuple[pd.Series, pd.Series, bool]:
+    """Each axis is a feature or, if none is chosen, a principal component."""
+    objects, chosen = (
+        answer.posterior.objects,
+        [answer.settings.x_feature, answer.settings.y_feature],
+    )
+    if objects.shape[1] == 2 and not any(chosen):
+        chosen = objects.columns.tolist()
+
+    def axis(index: int) -> pd.Series:
+        if chosen[index] is not None:
+            return objects[one_of("feature", chosen[index], objects.columns)]
+        scores, _, explained = answer.source.components
+        label = f"principal component {index + 1} ({explained.iloc[index]:.0%})"
+        return scores.iloc[:, index].rename(label)
+
+    return axis(0), axis(1), None not in chosen
+
+
+def _shown(answer: Answer) -> np.ndarray:
+    """The rows to draw, with the best members last, on top."""
+    best, rest = np.split(answer.ranking, [MOST_POINTS // 2])
+    return np.r_[best, spread(rest, MOST_POINTS // 2)][::-1]
+
+
+def _why(answer: Answer) -> tuple[str, pd.Series]:
+    """The object to explain: the one chosen, or else the one that is halfway down the ranking."""
+    focus = answer.settings.explain or answer.inness.index[answer.ranking[len(answer.ranking) // 2]]
+    return str(focus), answer.posterior.why(focus, answer.concept)

@@ -1,0 +1,60 @@
+"""The view of the chains: can the answer be trusted?"""
+
+import numpy as np
+from bokeh.models import VSpan
+
+from ...concepts.diagnostics import MAX_R_HAT
+from .. import bars
+from ..lines import add_series, series, series_keys
+from ..palette import INK
+from ..plot import Plot
+from ..scene import Axes, Scene, padded, round_up
+from .answer import Answer
+
+CHAINS_SHOWN = 4
+FIRST_TRACE = "log likelihood"
+
+
+def plots() -> list[Plot]:
+    trace = Plot("trace", "", x="sweep", width=1.5)
+    add_series(trace, "chains")
+    r_hat = bars.named_plot("r_hat", "Do the chains agree?", x="R-hat − 1", width=1.1)
+    bars.add_bars(r_hat)
+    r_hat.add("limit", VSpan(x="x", line_color=INK, line_dash="dashed"), "should be less than this")
+    worth = Plot("worth", "What are they worth?", x="effective draws", y=None, width=0.7, left=10)
+    bars.add_bars(worth)
+    return [trace, r_hat, worth]
+
+
+def draw(answer: Answer) -> Scene:
+    posterior = answer.posterior
+    traces = posterior.traces(answer.concept)
+    quantity = answer.settings.trace if answer.settings.trace in traces else FIRST_TRACE
+    chains, sweeps = traces[quantity], posterior.draws.sweep
+    table = posterior.diagnostics.loc[answer.concept]
+    worst = np.argsort(-table["r_hat"].to_numpy(), kind="stable")[: bars.ROWS]
+    table = table.iloc[np.sort(worst)]
+    names = [name.replace("precision of", "τ") for name in table.index]
+    rows = bars.rows_range(len(table))
+    shown = chains[:CHAINS_SHOWN]
+    return {
+        "trace": Axes(
+            (0, sweeps[-1]),
+            padded(shown),
+            title=f"{len(shown)} of the {len(chains)} chains",
+            y_label=quantity,
+            keys=series_keys([str(number + 1) for number in range(len(shown))]),
+        ),
+        "chains": series(sweeps, shown.T),
+        "r_hat": Axes((0, 2 * (MAX_R_HAT - 1)), rows),
+        **bars.bar_scene("r_hat", names, (table["r_hat"] - 1).clip(0, 1)),
+        "limit": {"x": np.array([MAX_R_HAT - 1])},
+        "worth": Axes((0, round_up(table["effective_draws"].max())), rows),
+        "worth_bars": bars.bar_scene("worth", names, table["effective_draws"])["worth_bars"],
+    }
+
+
+def describe(answer: Answer) -> str:
+    return (
+        f"{answer.posterior.verdict} {answer.posterior.status * answer.posterior.converged}".strip()
+    )

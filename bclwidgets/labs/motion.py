@@ -1,0 +1,107 @@
+"""The plots and settings that the labs on moving weights share."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+from bokeh.models import Line, VArea, VSpan
+
+from ..mechanics import LANDSCAPES, Potential
+from .controls import Choice, Text, box
+from .palette import DISSIPATED, INK, KINETIC, POTENTIAL, SERIES, SUPPLIED
+from .plot import Plot
+from .scene import FINE, Axes, Scene, round_up, thin
+
+MAX_WEIGHTS = len(SERIES)
+
+
+def potential_of(landscape: object) -> Potential:
+    """The potential that a `landscape` setting names: a built-in, a formula or a Potential."""
+    if isinstance(landscape, str) and landscape in LANDSCAPES:
+        return LANDSCAPES[landscape].potential
+    if not isinstance(landscape, str | Potential):
+        raise ValueError(f"landscape must be a formula, or one of {', '.join(LANDSCAPES)}.")
+    potential = _parsed(landscape) if isinstance(landscape, str) else landscape
+    if len(potential.weights) > MAX_WEIGHTS:
+        raise ValueError(
+            f"A lab can show {MAX_WEIGHTS} weights, and this has {len(potential.weights)}. "
+            "Use fewer, or call simulate, which has no such limit."
+        )
+    return potential
+
+
+_parsed = functools.lru_cache(maxsize=16)(Potential.from_formula)
+
+
+def start_on(landscape: object) -> Sequence[float]:
+    """Where the particle starts until it is put elsewhere."""
+    if isinstance(landscape, str) and landscape in LANDSCAPES:
+        return LANDSCAPES[landscape].start
+    return [2.0, *[1.0] * (len(potential_of(landscape).weights) - 1)]
+
+
+def landscape_control(lab: Any, _name: str) -> ipywidgets.Widget:
+    """A menu of the built-in landscapes, and the formula, which the student can edit."""
+
+    def formula() -> str:
+        known = LANDSCAPES.get(lab.landscape) if isinstance(lab.landscape, str) else None
+        return (
+            known.potential.formula if known else getattr(lab.landscape, "formula", lab.landscape)
+        )
+
+    menu = Choice("landscape", list(LANDSCAPES), "A built-in landscape")
+    text = Text("V =", "Type a formula, such as x^2 + 5*y^2, and press Enter")
+    move = lab.move_to
+    return box(
+        [menu.bound(lab, lambda: lab.landscape, move), text.bound(lab, formula, move)], "group"
+    )
+
+
+def cursor(plot: Plot) -> None:
+    """A line at the player's time."""
+    plot.add("clock", VSpan(x="time", line_color=INK, line_alpha=0.6))
+
+
+def ledger_plot(**box: Any) -> Plot:
+    plot = Plot("ledger", "Energy", x="time", **box)
+    bands = [("floor", "V", POTENTIAL), ("V", "VT", KINETIC), ("VT", "total", DISSIPATED)]
+    for below, above, color in bands:
+        plot.add("energy", VArea(x="time", y1=below, y2=above, fill_color=color))
+    plot.add("energy", Line(x="time", y="total", line_color=INK, line_width=2))
+    plot.add("budget", Line(line_color=SUPPLIED, line_width=3, line_dash="dashed"))
+    cursor(plot)
+    return plot
+
+
+def ledger_scene(energy: pd.DataFrame, duration: float) -> Scene:
+    """Potential, kinetic and dissipated energy, stacked in that order from below."""
+    kinetic, potential, dissipated, supplied = energy.to_numpy().T
+    stack = np.column_stack([potential, potential + kinetic, potential + kinetic + dissipated])
+    kept = thin(stack[:, :2], 120)
+    time, (low, middle, total) = energy.index.to_numpy()[kept], stack[kept].T
+    floor = -round_up(-low.min()) if low.min() < 0 else 0.0
+    keys = [
+        ("potential", POTENTIAL, "block"),
+        ("kinetic", KINETIC, "block"),
+        ("dissipated", DISSIPATED, "block"),
+        ("total", INK, "solid"),
+    ]
+    budget = {"x": time[:0], "y": time[:0]}
+    if supplied.any():
+        keys.append(("start + supplied", SUPPLIED, "dashed"))
+        budget = {"x": time, "y": total[0] + supplied[kept]}
+    height = round_up(1.02 * (total.max() - floor), FINE)
+    return {
+        "ledger": Axes((0, duration), (floor, floor + height), keys=keys),
+        "energy": {
+            "time": time,
+            "floor": np.full(len(time), floor),
+            "V": low,
+            "VT": middle,
+            "total": total,
+        },
+        "budget": budget,
+    }
