@@ -10,9 +10,9 @@ from .plot import Plot
 from .scene import Scene, thin
 
 
-def add_series(plot: Plot, source: str) -> None:
+def add_series(plot: Plot, source: str, width: float = 2) -> None:
     """`series` gives the columns of `source`."""
-    plot.add(source, MultiLine(line_color="color", line_dash="dash", line_width=2))
+    plot.add(source, MultiLine(line_color="color", line_dash="dash", line_width=width))
 
 
 def series(time: np.ndarray, values: np.ndarray) -> Scene:

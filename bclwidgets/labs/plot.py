@@ -85,8 +85,13 @@ class Plot:
         """Add to the legend by hand. `mark` is "block", a dash such as "solid", or a marker."""
         self._words["keys"].append([label, color, mark])
 
-    def ticks(self, x: list[float]) -> None:
-        self._figure.below[0].ticker = models.FixedTicker(ticks=x)
+    def ticks(self, x: int | list[float]) -> None:
+        """About so many ticks on the x axis, or ticks at these places."""
+        axis = self._figure.below[0]
+        if isinstance(x, int):
+            axis.ticker.desired_num_ticks = x
+        else:
+            axis.ticker = models.FixedTicker(ticks=x)
 
     def report_taps(self) -> None:
         """Call the lab's `tapped` with the place of each tap."""

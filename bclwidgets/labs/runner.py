@@ -115,5 +115,5 @@ class Runner:
                 self._show(report._replace(state="working") if overtaken else report)
             except Exception as error:
                 self._report = Report("failed", error=error)
-                self._show(self._report)
+                self._show(Report("waiting") if overtaken else self._report)
             self._changed.notify_all()

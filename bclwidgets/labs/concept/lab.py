@@ -168,18 +168,15 @@ class ConceptLab(Lab):
     def open_table(self, objects: Any, label: str | None = None) -> None:
         """Move to another table. If it cannot be read, nothing changes.
 
-        The examples stay if the table has them all. Otherwise they wait for their table's return.
+        Examples that the new table lacks come back when their own table does.
         """
         source = Source(objects, label)
-        self._examples_by_table[self.source.name] = self.examples
-        names = source.objects.index
-        choices = [self._examples_by_table.get(source.name), self.concepts]
-        fitting = (
-            one
-            for one in choices
-            if one and all(str(name) in names for group in one.values() for name in group)
+        self._examples_by_table[self.source.name] = self.concepts
+        examples = (
+            source.kept(self._examples_by_table.get(source.name, {}))
+            or source.kept(self.concepts)
+            or source.opening_examples()
         )
-        examples = next(fitting, None) or source.opening_examples()
         self.source = source
         self._remember()
         looks = {

@@ -13,7 +13,7 @@ from ..scene import Axes, Scene, contours, padded, round_up
 from .answer import Answer, spread
 
 MOST_POINTS = 2_500
-LEVELS = (0.1, 0.3, 0.6)
+LEVELS = (0.2, 0.4, 0.6, 0.8)
 GRID = 48
 
 
@@ -50,7 +50,7 @@ def draw(answer: Answer) -> Scene:
         lines = contours(
             *grid, answer.posterior.inness_on_plane(answer.concept, *names, *grid), LEVELS
         )
-        keys.append((", ".join(map(str, LEVELS)) + " on these features", INK, "solid"))
+        keys.append(("0.2, 0.4, … on these two", INK, "solid"))
     focus, excess = _why(answer)
     excess = excess.iloc[np.sort(np.argsort(-excess.abs().to_numpy())[: bars.ROWS])]
     end = round_up(max(excess.abs().max(), 1))
@@ -62,7 +62,7 @@ def draw(answer: Answer) -> Scene:
             "x": x[rows],
             "y": y[rows],
             "value": inness.astype(np.float32),
-            "size": (5 + 7 * inness).astype(np.float32),
+            "size": (3 + 11 * inness).astype(np.float32),
         },
         "contours": lines,
         "marks": {"x": x[answer.is_example], "y": y[answer.is_example]},

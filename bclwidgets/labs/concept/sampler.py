@@ -11,18 +11,19 @@ from ..plot import Plot
 from ..scene import Axes, Scene, padded, round_up
 from .answer import Answer
 
-CHAINS_SHOWN = 4
+CHAINS_SHOWN = 3
 FIRST_TRACE = "log likelihood"
 
 
 def plots() -> list[Plot]:
     trace = Plot("trace", "", x="sweep", width=1.5)
-    add_series(trace, "chains")
+    add_series(trace, "chains", width=1)
     r_hat = bars.named_plot("r_hat", "Do the chains agree?", x="R-hat − 1", width=1.1)
     bars.add_bars(r_hat)
     r_hat.add("limit", VSpan(x="x", line_color=INK, line_dash="dashed"), "should be less than this")
     worth = Plot("worth", "What are they worth?", x="effective draws", y=None, width=0.7, left=10)
     bars.add_bars(worth)
+    worth.ticks(2)
     return [trace, r_hat, worth]
 
 
@@ -55,6 +56,4 @@ def draw(answer: Answer) -> Scene:
 
 
 def describe(answer: Answer) -> str:
-    return (
-        f"{answer.posterior.verdict} {answer.posterior.status * answer.posterior.converged}".strip()
-    )
+    return answer.posterior.verdict

@@ -22,8 +22,8 @@ _TOY = {"dog": _DOGS, "person": _PEOPLE, "transfer": ["giveEvt1", "theft1"]}
 OPENING_EXAMPLES = {
     "toy": _TOY,
     "published": {concept: [f"toy_{name}" for name in names] for concept, names in _TOY.items()},
-    "animals": {"sea mammal": ["dolphin", "seal", "blue whale"]},
-    "penguins": {"Gentoo": ["Gentoo 1", "Gentoo 2", "Gentoo 3"]},
+    "animals": {"sea mammal": ["dolphin", "seal", "whale"]},
+    "penguins": {"Gentoo": [f"Gentoo {n}" for n in range(1, 7)]},
 }
 
 
@@ -73,8 +73,14 @@ class Source:
         names = (name for name, value in variables if value is self.given and name[0] != "_")
         return Expression(next(names, "objects"))
 
+    def kept(self, examples: dict[str, list[str]]) -> dict[str, list[str]] | None:
+        """Those of `examples` that are in this table, if there are any."""
+        known = self.objects.index
+        kept = {key: [name for name in names if name in known] for key, names in examples.items()}
+        return kept if any(kept.values()) else None
+
     def opening_examples(self) -> dict[str, list[str]]:
         for examples in OPENING_EXAMPLES.values():
             if all(name in self.objects.index for names in examples.values() for name in names):
                 return examples
-        return {"concept 1": [self.objects.index[0]]}
+        return {"concept 1": self.objects.index[:2].tolist()}

@@ -1,0 +1,5 @@
+"""Exercises that check themselves."""
+
+from .checking import check, hint, solution
+
+__all__ = ["check", "hint", "solution"]
