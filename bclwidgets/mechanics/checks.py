@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bclwidgets.arguments import number
+from bclwidgets.arguments import number, whole_number
 
 LARGEST = 1e12  # for friction, mass, duration and the weights of constraints
+MAX_CELLS = 20_000_000  # points × weights
 
 
 def finite_array(name: str, values: object) -> np.ndarray:
@@ -45,6 +46,17 @@ def positive(name: str, value: object) -> float:
 
 def non_negative(name: str, value: object) -> float:
     return number(name, value, at_least=0, at_most=LARGEST)
+
+
+def tolerance(value: object) -> float:
+    return number("tolerance", value, at_least=1e-11, at_most=1e-2)
+
+
+def time_grid(duration: object, points: object, weights: int) -> np.ndarray:
+    count = whole_number("points", points, at_least=2, at_most=MAX_CELLS // weights)
+    grid = np.arange(count) * positive("duration", duration) / (count - 1)
+    grid[-1] = duration
+    return grid
 
 
 def masses(mass: object, weights: Sequence[str]) -> np.ndarray:

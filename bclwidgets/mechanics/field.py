@@ -49,4 +49,4 @@ def evaluate(field: Field, points: np.ndarray, times: Any) -> tuple[np.ndarray, 
     lanes = padded.reshape(batches, WIDTH, size + 1).transpose(0, 2, 1)
     values, gradients = np.empty((batches, WIDTH)), np.empty((batches, size, WIDTH))
     survey(field, lanes[:, 0].copy(), lanes[:, 1:].copy(), values, gradients)
-    return values.ravel()[:count], gradients.transpose(0, 2, 1).reshape(-1, size)[:count]
+    return values.ravel()[:count], gradients.transpose(0, 2, 1).reshape(len(padded), size)[:count]

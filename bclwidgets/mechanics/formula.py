@@ -126,7 +126,7 @@ class FormulaField(NamedTuple):
         return FormulaField(self.tape.private())
 
     def cost(self) -> int:
-        return int(np.where(self.tape.code[:, 0] == tape.MULTIPLY_ADD, 2, 60).sum())
+        return self.tape.cost()
 
 
 @forces_of(FormulaField)

@@ -37,6 +37,7 @@ _STATE = np.dtype(
             *("time", "kinetic", "potential", "dissipated", "supplied"),  # the ledger
             *("initial", "turnover", "far"),  # E(0), the most energy yet in play, a runaway
             *("step", "next_step", "power", "next_power", "strain", "coupled"),
+            *("just_kicked", "step_after_kick"),
             *("steps", "work", "status"),
         )
     ]
@@ -68,7 +69,7 @@ def release(
     # How many times dearer a step is with the Hessian. With few weights it is cheaper.
     price = 0 if size <= WIDTH else 1 + size / 50 + (size**3 / 6 + 3 * size**2) / cost
     state = np.zeros(1, _STATE)
-    state.view(float)[:5] = beta, duration, tolerance, cost, price if coupled_size else math.inf
+    state.view(float)[:5] = beta, duration, tolerance / 2, cost, price if coupled_size else math.inf
     room = rows(5 * size + coupled_size**2)
     per_weight = room[: 5 * size].reshape(5, size, WIDTH)
     stages = Stages(*per_weight, np.zeros((coupled_size, coupled_size)), room[5 * size :])
@@ -142,12 +143,12 @@ def _attempt(field: Field, particle: Particle, stages: Stages, h: float) -> tupl
         )
         allowed = balance * share
         blur = min(now.tolerance * math.sqrt(scale), balance / (motion + 1e-300))
-        rate = change / (previous + 1e-300)
-        # The first correction holds the whole free flight, so the first rate flatters.
+        # The first correction only undid the guess, so it tells nothing of the rate.
+        rate = change / (previous + 1e-300) if iteration > 1 else 0.0
         left = change * (0.3 if iteration == 1 else min(2 * rate, 1.0))
         if left <= noise + min(0.03 * blur, 0.3 * allowed / (motion + 1e-300)):
             break
-        if not rate < 0.7 and (iteration > 1 or not rate < 2) or iteration == _MAX_ITERATIONS - 1:
+        if not (rate < 0.7 and change < math.inf) or iteration == _MAX_ITERATIONS - 1:
             return math.inf, 1.0, 0.0, 0.0, 0.0, 0.0
 
     # The polynomials obey the equations at the stages. How badly do they at the step's start?
@@ -163,9 +164,11 @@ def _attempt(field: Field, particle: Particle, stages: Stages, h: float) -> tupl
     leak = abs(kinetic - now.kinetic + (potential - now.potential) + dissipated - supplied)
     if not leak + defect < math.inf:
         return math.inf, 1.0, 0.0, 0.0, 0.0, 0.0
-    # A small leak that the defects cannot explain is rounding inside V, which no step size cures.
+    # While the books balance, a leak that the defects cannot explain is taken for rounding
+    # inside V, which no step size would cure.
     unsteady = h * abs(total(power * load(AT_START, 0)) - now.power)
-    if leak < max(balance, 1e-9):
+    books = kinetic + potential + (now.dissipated + dissipated) - (now.supplied + supplied)
+    if abs(books - now.initial) < max(0.3 * balance, 1e-9):
         leak = min(leak, defect * motion + unsteady)
     rounding = noise * motion + 10 * _ROUNDING * abs(potential)
     error = max(0.02 * defect / (blur + noise + 1e-300), leak / (allowed + rounding + 1e-300))

@@ -11,10 +11,20 @@ from bclwidgets.jit import kernel
 from bclwidgets.mechanics.field import Field, forces_of
 from bclwidgets.mechanics.lanes import INNER, Lanes, load, rows, spread, store, tanh
 
+_STEEPNESS = 3.0
+
 
 def weight_names(arity: int, hidden: int) -> list[str]:
     parts = [*(f"in{k + 1}" for k in range(arity)), "bias", "out"]
     return [f"unit{unit + 1}.{part}" for unit in range(hidden) for part in parts] + ["bias"]
+
+
+def newborn(arity: int, hidden: int, random: np.random.Generator) -> np.ndarray:
+    """Random weights for inputs in [-2, 2]: each unit is an edge, somewhere across that range."""
+    normals = random.normal(size=(hidden, arity))
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    edges = _STEEPNESS * np.column_stack([normals, random.uniform(-1.5, 1.5, hidden)])
+    return np.append(np.column_stack([edges, random.normal(size=hidden) / hidden**0.5]), 0.0)
 
 
 def output(weights: np.ndarray, inputs: np.ndarray) -> np.ndarray:

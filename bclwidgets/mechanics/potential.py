@@ -112,6 +112,12 @@ class Potential:
         return f"Potential({self.formula!r})"
 
 
+def checked_potential(potential: object) -> Potential:
+    if not isinstance(potential, Potential):
+        raise ValueError('potential must be a Potential, such as Potential.from_formula("x^2").')
+    return potential
+
+
 def _alphabetical(name: str) -> tuple[Sequence[str], str]:
     """A key that puts w2 before w10, and a before B."""
     return [

@@ -8,6 +8,7 @@ from bclwidgets.mechanics.potential import Potential
 
 CRITICAL_BAND = 0.01  # β this close to critical, relatively, counts as critical
 _MAX_WEIGHTS = 300
+_LENGTHS = np.append(0.5 ** np.arange(31), 0)[:, None]  # of a Newton step, tried all at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +40,13 @@ class Regime:
         return f"{slowest} in the slowest mode, {fastest} in the fastest"
 
 
-def minimum_below(potential: Potential, position: np.ndarray) -> np.ndarray | None:
-    """The minimum downhill of `position`, by damped Newton steps. None if there seems to be none."""
+def minimum_below(potential: Potential, position: np.ndarray, fallen: float) -> np.ndarray | None:
+    """The minimum downhill of `position`, by damped Newton steps. None if there seems to be none.
+
+    The search ends once a step gains next to nothing beside the energy `fallen` so far.
+    """
     if potential.depends_on_time or len(position) > _MAX_WEIGHTS:
         return None
-    lengths = np.append(0.5 ** np.arange(31), 0)[:, None]
     for _ in range(100):
         hessian, gradient = potential.hessian(position), potential.gradient(position)
         if not (np.isfinite(hessian).all() and np.isfinite(gradient).all()):
@@ -53,12 +56,15 @@ def minimum_below(potential: Potential, position: np.ndarray) -> np.ndarray | No
         # The floor keeps a step short where V is flat, so that it stays in its own basin.
         floor = abs(gradient @ axes) / (0.2 * size) + 1e-300
         step = axes @ (gradient @ axes / np.maximum(abs(curvatures), floor))
-        trials = position - lengths * step
-        best = np.argmin(np.nan_to_num(potential(trials), nan=np.inf))
-        position = trials[best]
-        if abs(lengths[best] * step).max() < 1e-9 * size:
-            return position if curvatures[0] >= -1e-9 * abs(curvatures[-1]) else None
-    return None
+        trials = position - _LENGTHS * step
+        values = potential(trials)
+        best = np.nanargmin(values)
+        position, gain = trials[best], values[-1] - values[best]
+        fallen += gain
+        if gain <= 1e-15 * fallen or abs(step).max() < 1e-7 * size:
+            break
+    on_ridge = curvatures[0] < -1e-3 * abs(curvatures[-1])
+    return None if on_ridge or not gain <= 1e-5 * fallen else position
 
 
 def regime_at(
@@ -72,6 +78,10 @@ def regime_at(
     curvatures, check = np.linalg.eigvalsh([fine, coarse])
     if curvatures[0] <= 1e-12 * curvatures[-1] or not np.allclose(curvatures, check, 1e-2, 0):
         return None
+    if abs(np.linalg.solve(fine, potential.gradient(minimum))).max() > 1e-4 * (
+        1 + abs(minimum).max()
+    ):
+        return None  # V only flattens out, as e^-x does
     squares, axes = np.linalg.eigh(fine / np.outer(root, root))
     if squares[0] <= 0:
         return None

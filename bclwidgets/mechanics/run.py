@@ -11,6 +11,8 @@ from bclwidgets.mechanics.regime import Regime, minimum_below, regime_at
 if TYPE_CHECKING:
     import pandas as pd
 
+REMAINDER = 0.01  # the last of the energy never goes, so learning ends when this share is left
+
 
 def ledger(time: np.ndarray, entries: np.ndarray) -> "pd.DataFrame":
     import pandas as pd
@@ -39,7 +41,7 @@ class Run:
     @cached_property
     def minimum(self) -> np.ndarray | None:
         """The minimum of V downhill of where the run ends, if there is one."""
-        return minimum_below(self.potential, self.position[-1])
+        return minimum_below(self.potential, self.position[-1], self._flows[-1, 0])
 
     @cached_property
     def regime(self) -> Regime | None:
@@ -47,6 +49,26 @@ class Run:
         if self.minimum is None:
             return None
         return regime_at(self.potential, self.minimum, self.mass, self.beta)
+
+    @cached_property
+    def available_energy(self) -> float | None:
+        """All that friction can take: E(0) less V at `minimum`."""
+        if self.minimum is None:
+            return None
+        first, lowest = self.potential([self.position[0], self.minimum])
+        return max(float(self.velocity[0] ** 2 @ self.mass / 2 + first - lowest), 0.0)
+
+    @cached_property
+    def learning_time(self) -> float | None:
+        """When 99% of `available_energy` has been dissipated. None if the run ends before that."""
+        if self.available_energy is None:
+            return None
+        target, dissipated = (1 - REMAINDER) * self.available_energy, self._flows[:, 0]
+        if dissipated[-1] < target:
+            return None
+        after = max(int(np.argmax(dissipated >= target)), 1)
+        around = slice(after - 1, after + 1)
+        return float(np.interp(target, dissipated[around], self.time[around])) if target else 0.0
 
     def __repr__(self) -> str:
         return f"<Run of {len(self.mass)} weights to t = {self.time[-1]:g} with β = {self.beta:g}>"

@@ -1,20 +1,19 @@
 """`simulate`: let a particle go on a potential."""
 
+from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bclwidgets.arguments import number, whole_number
-from bclwidgets.mechanics.checks import masses, non_negative, per_weight, positive
+from bclwidgets.mechanics import checks
 from bclwidgets.mechanics.failure import check_progress
 from bclwidgets.mechanics.integrator import WORK_PER_PIECE, release
 from bclwidgets.mechanics.lanes import rows
-from bclwidgets.mechanics.potential import Potential
+from bclwidgets.mechanics.potential import Potential, checked_potential
 from bclwidgets.mechanics.run import Run
 from bclwidgets.mechanics.sampling import Samples, travel
 
-MAX_CELLS = 20_000_000  # points × weights
 DENSE_CELLS = 600_000
 
 
@@ -31,17 +30,14 @@ def simulate_in_pieces(
     tolerance: float = 1e-6,
 ) -> Iterator[Run]:
     """`simulate`, yielding the run so far after each short piece of work. The last is complete."""
-    if not isinstance(potential, Potential):
-        raise ValueError(
-            'potential must be a Potential. Make one with Potential.from_formula("x^2").'
-        )
-    weights, size = potential.weights, len(potential.weights)
-    position = per_weight("position", position, weights)
-    velocity = np.zeros(size) if velocity is None else per_weight("velocity", velocity, weights)
-    beta, mass = non_negative("beta", beta), masses(mass, weights)
-    duration = positive("duration", duration)
-    points = whole_number("points", points, at_least=2, at_most=MAX_CELLS // size)
-    tolerance = number("tolerance", tolerance, at_least=1e-11, at_most=1e-2)
+    weights = checked_potential(potential).weights
+    size = len(weights)
+    position = checks.per_weight("position", position, weights)
+    velocity = (
+        np.zeros(size) if velocity is None else checks.per_weight("velocity", velocity, weights)
+    )
+    beta, mass = checks.non_negative("beta", beta), checks.masses(mass, weights)
+    grid, tolerance = checks.time_grid(duration, points, size), checks.tolerance(tolerance)
 
     field = potential.field.private()
     particle, stages = release(
@@ -49,13 +45,12 @@ def simulate_in_pieces(
         velocity,
         mass,
         beta=beta,
-        duration=duration,
-        tolerance=tolerance / 2,
+        duration=grid[-1],
+        tolerance=tolerance,
         cost=potential.cost,
     )
     spare = DENSE_CELLS // size if dense else 0
     table = np.empty((points + spare, 3 + 2 * size))
-    grid = np.arange(points) / (points - 1) * duration
     counts = np.zeros(2, np.int64)
     samples = Samples(table, grid, counts, rows(4, size), spare, potential.depends_on_time)
     while not travel(field, particle, stages, samples, WORK_PER_PIECE):
@@ -82,7 +77,7 @@ def simulate(
     times; `dense` adds times between them wherever the motion is fast. The energy balance holds to
     `tolerance` times E(0). Raises `SimulationError` if the run diverges or cannot be resolved.
     """
-    *_, run = simulate_in_pieces(
+    runs = simulate_in_pieces(
         potential,
         position,
         velocity=velocity,
@@ -93,4 +88,4 @@ def simulate(
         dense=dense,
         tolerance=tolerance,
     )
-    return run
+    return deque(runs, maxlen=1).pop()

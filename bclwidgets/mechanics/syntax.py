@@ -38,7 +38,7 @@ class Operator(NamedTuple):
 class Reader:
     """Precedence climbing. A language supplies its `operators` and reads its own `operand`."""
 
-    subject: ClassVar[str]
+    subject: str
     spellings: ClassVar[Mapping[str, str]]  # other ways to write a sign
     operators: Mapping[str, Operator]
 
@@ -60,8 +60,8 @@ class Reader:
     def operand(self) -> Node:
         raise NotImplementedError
 
-    def peek(self, ahead: int = 0) -> Token:
-        return self._tokens[max(len(self._tokens) - 1 - ahead, 0)]
+    def peek(self) -> Token:
+        return self._tokens[-1]
 
     def take(self) -> Token:
         return self._tokens.pop() if len(self._tokens) > 1 else self._tokens[0]
@@ -83,11 +83,11 @@ class Reader:
         self._depth -= 1
         return left
 
-    def close(self, bracket: Token) -> None:
+    def close(self, bracket: Token, wanted: str = "") -> None:
         if self.peek().kind == "end":
             self.fail(bracket, "This bracket is never closed. Add a ')'.")
         if not self.accept(")"):
-            self.unexpected(self.peek(), f"')' or one of {' '.join(self.operators)}")
+            self.unexpected(self.peek(), wanted or f"')' or one of {' '.join(self.operators)}")
 
     def to_end(self) -> Node:
         result = self.expression()

@@ -26,6 +26,9 @@ class Tape(NamedTuple):
         registers[:] = self.registers
         return Tape(self.code, registers, self.outputs)
 
+    def cost(self) -> int:
+        return int(np.where(self.code[:, 0] == MULTIPLY_ADD, 2, 60).sum())
+
 
 @kernel(**{**INNER, "forceinline": False})
 def play(code: np.ndarray, registers: np.ndarray) -> None:

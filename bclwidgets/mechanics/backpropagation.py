@@ -1,0 +1,104 @@
+"""With labels alone, the agent is SGD with momentum; with much friction, plain backpropagation."""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from bclwidgets.mechanics import checks
+from bclwidgets.mechanics.agent import Agent
+from bclwidgets.mechanics.labels import Labelled
+from bclwidgets.mechanics.life import History, Life
+from bclwidgets.mechanics.upbringing import Upbringing
+
+_MAX_POINTS = 1000
+
+
+class Optimiser(NamedTuple):
+    """step = momentum × step - learning_rate × ∂h/∂w, and then w = w + step."""
+
+    momentum: float  # e^{-βΔ}, for labels Δ apart
+    learning_rate: float  # c₂(1 - momentum)/(βμ)
+    eta: float  # c₂/(βμ): how far a label moves the weights in the end
+
+
+class Comparison(NamedTuple):
+    """The agent and backpropagation, each recorded just before labels arrive."""
+
+    agent: Life
+    backpropagation: History
+    optimiser: Optimiser
+
+    @property
+    def distance(self) -> np.ndarray:
+        """Between their weights, at each recorded time."""
+        return np.linalg.norm(self.agent.weights - self.backpropagation.weights, axis=1)
+
+
+def equivalent_optimiser(
+    *, beta: float, mass: float, c2: float = 1.0, label_rate: float = 1.0
+) -> Optimiser:
+    """The SGD with momentum whose weights are exactly the agent's at each label."""
+    beta, gap = checks.non_negative("beta", beta), 1 / checks.positive("label_rate", label_rate)
+    push = checks.non_negative("c2", c2) / checks.positive("mass", mass)
+    if beta == 0:
+        return Optimiser(1.0, push * gap, math.inf if push else 0.0)
+    return Optimiser(math.exp(-beta * gap), -push * math.expm1(-beta * gap) / beta, push / beta)
+
+
+def compare_with_backpropagation(
+    agent: Agent,
+    labels: Labelled,
+    *,
+    beta: float,
+    mass: float,
+    c2: float = 1.0,
+    label_rate: float = 1.0,
+    duration: float = 200.0,
+) -> Comparison:
+    """Teach the same labels to `agent`, without its rules, and to online backpropagation."""
+    if checks.non_negative("beta", beta) == 0:
+        raise ValueError("With no friction, η = c₂/(βμ) is infinite. Make beta greater than 0.")
+    optimiser = equivalent_optimiser(beta=beta, mass=mass, c2=c2, label_rate=label_rate)
+    # Between labels the agent is on its way to where backpropagation has already jumped.
+    rounds = max(round(checks.positive("duration", duration) * label_rate), 1)
+    stride = math.ceil(rounds / _MAX_POINTS)
+    upbringing = Upbringing(
+        agent.without_rules(),
+        labels,
+        beta=beta,
+        mass=mass,
+        duration=rounds // stride * stride / label_rate,
+        c1=0.0,
+        c2=c2,
+        label_rate=label_rate,
+        stimulus=None,
+        points=rounds // stride + 1,
+        tolerance=1e-6,
+    )
+    life = deque(upbringing.lives(), maxlen=1).pop()
+    return Comparison(life, upbringing.backpropagation(), optimiser)
+
+
+def distance_to_backpropagation(
+    agent: Agent,
+    labels: Labelled,
+    betas: Iterable[float],
+    *,
+    beta_times_mass: float = 1.0,
+    c2: float = 1.0,
+    label_rate: float = 1.0,
+    duration: float = 200.0,
+) -> np.ndarray:
+    """For each β, the greatest distance between the two during a life, with βμ held."""
+    drag = checks.positive("beta_times_mass", beta_times_mass)
+    settings = {"c2": c2, "label_rate": label_rate, "duration": duration}
+    comparisons = (
+        compare_with_backpropagation(
+            agent, labels, beta=beta, mass=drag / checks.positive("beta", beta), **settings
+        )
+        for beta in betas
+    )
+    return np.array([comparison.distance.max() for comparison in comparisons])
