@@ -40,8 +40,8 @@ def files_in(folder):
 def test_conda_has_the_same_dependencies():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]
     conda = yaml.safe_load((CHECKOUT / "environment.yml").read_text("utf-8"))
-    python, pip, *others = conda["dependencies"]
-    assert others == project["dependencies"]
+    python, pip, *others, by_pip = conda["dependencies"]
+    assert sorted(others + by_pip["pip"]) == sorted(project["dependencies"])
     assert pip == "pip"
     assert int(python.removeprefix("python=3.")) >= int(project["requires-python"].split(".")[1])
 

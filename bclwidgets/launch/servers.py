@@ -45,11 +45,10 @@ def _serve(application: Any, server: str, defaults: dict[str, Any], options: lis
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
     given = {_setting(option) for option in options if option.startswith("-")}
     defaults = defaults | {f"{server}.ip": "127.0.0.1"}
-    if "tornado_settings" not in given:
-        defaults[f"{server}.tornado_settings"] = allow_uploads()
+    tornado_settings = {} if "tornado_settings" in given else allow_uploads()
     # Jupyter refuses a setting that is given twice.
     kept = [f"--{name}={value}" for name, value in defaults.items() if _setting(name) not in given]
-    application.launch_instance(kept + options)
+    application.launch_instance(kept + options, tornado_settings=tornado_settings)
 
 
 def _setting(option: str) -> str:
