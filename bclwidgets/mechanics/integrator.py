@@ -33,7 +33,7 @@ _STATE = np.dtype(
     [
         (name, float)
         for name in (
-            *("beta", "duration", "tolerance", "cost", "price"),  # settings
+            *("beta", "duration", "tolerance", "cost", "price", "strictness"),  # settings
             *("time", "kinetic", "potential", "dissipated", "supplied"),  # the ledger
             *("initial", "turnover", "far"),  # E(0), the most energy yet in play, a runaway
             *("step", "next_step", "power", "next_power", "strain", "coupled"),
@@ -61,6 +61,7 @@ def release(
     duration: float,
     tolerance: float,
     cost: float,
+    interpolated: bool,
 ) -> tuple[Particle, Stages]:
     """A particle at time 0, and room for its steps. `cost` is the work of one call of `forces`."""
     size = len(position)
@@ -68,8 +69,11 @@ def release(
     coupled_size = size if size <= _MAX_COUPLED else 0
     # How many times dearer a step is with the Hessian. With few weights it is cheaper.
     price = 0 if size <= WIDTH else 1 + size / 50 + (size**3 / 6 + 3 * size**2) / cost
+    price = price if coupled_size else math.inf
     state = np.zeros(1, _STATE)
-    state.view(float)[:5] = beta, duration, tolerance / 2, cost, price if coupled_size else math.inf
+    # The error inside a step is about this share of the defect. That at its end is far smaller.
+    strictness = 0.02 if interpolated else 2e-4
+    state.view(float)[:6] = beta, duration, tolerance / 2, cost, price, strictness
     room = rows(5 * size + coupled_size**2)
     per_weight = room[: 5 * size].reshape(5, size, WIDTH)
     stages = Stages(*per_weight, np.zeros((coupled_size, coupled_size)), room[5 * size :])
@@ -113,6 +117,7 @@ def _attempt(field: Field, particle: Particle, stages: Stages, h: float) -> tupl
     weight = 1 + h * beta
     # The shares of all steps add up to about 1, however many there turn out to be.
     share = 0.5 * h / now.duration + 0.06 / (now.steps + 50)
+    drift = abs(now.kinetic + now.potential + now.dissipated - now.supplied - now.initial)
 
     drag = begin(particle, stages, beta, h, coupled)
     change = rate = noise = 0.0
@@ -141,7 +146,8 @@ def _attempt(field: Field, particle: Particle, stages: Stages, h: float) -> tupl
         balance = now.tolerance * min(
             scale, max(abs(now.initial) + abs(now.supplied), 1e-3 * scale)
         )
-        allowed = balance * share
+        # Leaks mostly cancel, so a step may also draw on what the books have to spare.
+        allowed = balance * share + 0.03 * max(0.4 * balance - drift, 0.0)
         blur = min(now.tolerance * math.sqrt(scale), balance / (motion + 1e-300))
         # The first correction only undid the guess, so it tells nothing of the rate.
         rate = change / (previous + 1e-300) if iteration > 1 else 0.0
@@ -167,11 +173,12 @@ def _attempt(field: Field, particle: Particle, stages: Stages, h: float) -> tupl
     # While the books balance, a leak that the defects cannot explain is taken for rounding
     # inside V, which no step size would cure.
     unsteady = h * abs(total(power * load(AT_START, 0)) - now.power)
-    books = kinetic + potential + (now.dissipated + dissipated) - (now.supplied + supplied)
-    if abs(books - now.initial) < max(0.3 * balance, 1e-9):
+    if drift + leak < max(0.3 * balance, 1e-9):
         leak = min(leak, defect * motion + unsteady)
     rounding = noise * motion + 10 * _ROUNDING * abs(potential)
-    error = max(0.02 * defect / (blur + noise + 1e-300), leak / (allowed + rounding + 1e-300))
+    error = max(
+        now.strictness * defect / (blur + noise + 1e-300), leak / (allowed + rounding + 1e-300)
+    )
     now.next_power = last(power)
     return error, rate, kinetic, potential, dissipated, supplied
 

@@ -48,6 +48,7 @@ def simulate_in_pieces(
         duration=grid[-1],
         tolerance=tolerance,
         cost=potential.cost,
+        interpolated=True,
     )
     spare = DENSE_CELLS // size if dense else 0
     table = np.empty((points + spare, 3 + 2 * size))

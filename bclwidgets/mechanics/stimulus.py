@@ -18,7 +18,7 @@ from bclwidgets.mechanics.labels import Labels
 from bclwidgets.mechanics.rules import Atom
 
 REACH = 2.0  # a network sees the range of each argument as [-2, 2], whatever its units
-SWEEP = 1.0  # the default stimulus turns at between 1 and 2 times this angular speed
+SWEEP = 0.6  # the default stimulus turns at between 1 and 2 times this angular speed
 
 Paths = Mapping[str, str | float]  # variable: a formula of t, or a place to stay
 

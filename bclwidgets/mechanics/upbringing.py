@@ -98,6 +98,7 @@ class Upbringing:
             duration=self.times[-1],
             tolerance=self.tolerance,
             cost=self.potential.cost,
+            interpolated=False,
         )
 
     def _teacher(self) -> Teacher:

@@ -22,10 +22,10 @@ class IntervalWorld:
     window = (-2.0, 2.0)
     # For `Agent.live`: with these, the rule teaches B where it holds.
     settings: Mapping[str, Any] = MappingProxyType(
-        {"beta": 1.0, "mass": 1.0, "c1": 2.0, "c2": 1.0, "label_rate": 1.0, "duration": 10_000.0}
+        {"beta": 1.0, "mass": 1.5, "c1": 1.5, "c2": 1.0, "label_rate": 1.0, "duration": 12_000.0}
     )
 
-    def __init__(self, seed: int = 0, *, examples: int = 300) -> None:
+    def __init__(self, seed: int = 0, *, examples: int = 1000) -> None:
         random = np.random.default_rng([whole_number("seed", seed), 1])
         examples = whole_number("examples", examples, at_least=1, at_most=1_000_000)
         points = random.uniform(*self.window, (examples, 1))
