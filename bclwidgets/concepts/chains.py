@@ -10,7 +10,7 @@ import numpy as np
 
 from bclwidgets.concepts.cores import usable_cores
 from bclwidgets.concepts.model import Model
-from bclwidgets.concepts.sweeps import Chain, Noise, run_sweeps
+from bclwidgets.concepts.sweeps import Chain, run_sweeps
 
 CHAINS = 16
 # An error estimated from 16 chains is itself uncertain. Widened by this factor, the 97.7% point
@@ -134,14 +134,8 @@ class Chains:
                 other.result()
 
     def _run(self, k: int, count: int) -> np.ndarray:
-        generator, visits = self._generators[k], (count, *self.model.guides.shape[:2])
-        noise = Noise(
-            generator.standard_gamma(self.model.shape, visits),
-            generator.standard_normal((*visits, 2)),
-            generator.random((*visits, 6), np.float32),
-        )
         path = np.empty((count, *self._draw_shape))
-        run_sweeps(self.model, self._chains[k], noise, path)
+        run_sweeps(self.model, self._chains[k], self._generators[k], path)
         return path
 
     def _forget(self) -> None:

@@ -24,12 +24,15 @@ def unpack_draws(problem: Problem, summary: Summary) -> Draws:
     precision = np.zeros((*packed.shape[:3], len(used)))
     precision[..., used] = packed[..., :n_used]
     prototype = np.full_like(precision, np.nan)
-    prototype[..., used] = centre[used] + scale[used] * packed[..., n_used:-1]
+    # The chains integrate out p, and the prototypes of ignored features. They are drawn here.
+    generator = np.random.default_rng(summary.seed)
+    ignored = packed[..., :n_used] == 0
+    anywhere = generator.normal(problem.model.limits[:, 3], problem.model.sd, ignored.shape)
+    centred = np.where(ignored, anywhere, packed[..., n_used:-1])
+    prototype[..., used] = centre[used] + scale[used] * centred
     if problem.prior.spike_probability is None:
-        # The chains integrate p out, so it is drawn here, given each state.
         in_slab = np.count_nonzero(precision, axis=(2, 3))
         in_spike = n_used * len(problem.examples) - in_slab
-        generator = np.random.default_rng(summary.seed)
         spike = generator.beta(SPIKE_PSEUDOCOUNT + in_spike, SPIKE_PSEUDOCOUNT + in_slab)
     else:
         spike = np.full(packed.shape[:2], float(problem.prior.spike_probability))

@@ -16,7 +16,7 @@ from bclwidgets.concepts.prior import Prior
 MIN_SWEEPS = 256  # before this, chains that agree may just not have left their starts
 MAX_SWEEPS = 2**19
 MAX_WORK = 10**12  # in cells: several CPU minutes
-LONG_WORK = 3 * 10**9  # a second or two; counted, not timed, so that stored outputs are stable
+LONG_WORK = 5 * 10**9  # a second or two; counted, not timed, so that stored outputs are stable
 DEFAULT_PRIOR = Prior()
 
 

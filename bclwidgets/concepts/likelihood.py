@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import float32
 
+from bclwidgets.concepts.model import Model
 from bclwidgets.jit import kernel
 
 # Kernels that only other kernels call need no Python wrapper, and none of them allocates.
@@ -41,8 +42,7 @@ class Term(NamedTuple):
 @kernel(**INNER)
 def fast_exp(x: float32) -> float32:
     """e^x to 1e-5 of its value for |x| ≤ 80, and level beyond. The library's is not vectorised."""
-    x = x if x > float32(-80) else float32(-80)
-    x = x if x < float32(80) else float32(80)
+    x = min(max(x, float32(-80)), float32(80))
     twos = x * float32(1.442695041) + float32(127)
     whole = np.int32(twos)
     f = twos - float32(whole)
@@ -68,12 +68,14 @@ def clear(distances: np.ndarray, n_objects: int) -> None:
         distances[i] = float32(0) if i < n_objects else FAR
 
 
-@kernel(**{**INNER, "fastmath": True})
+@kernel(**INNER)
 def nearest(distances: np.ndarray) -> float32:
-    least = FAR
+    """The least distance. Positive floats sort as their bits do, and integer minima vectorise."""
+    least = np.int32(2**31 - 1)
     for i in range(len(distances)):
-        least = distances[i] if distances[i] < least else least
-    return least
+        bits = float32(distances[i]).view(np.int32)
+        least = bits if bits < least else least
+    return np.int32(least).view(float32)
 
 
 @kernel(**INNER)
@@ -120,28 +122,21 @@ def floored(distance: float, horizon: float) -> float:
 
 @kernel(**INNER)
 def log_likelihood(
-    distances: np.ndarray,
-    column: np.ndarray,
-    term: Term,
-    offset: float,
-    examples: np.ndarray,
-    n_objects: int,
-    horizon: float,
-    strong: bool,
+    model: Model, examples: np.ndarray, distances: np.ndarray, offset: float, j: int, term: Term
 ) -> float:
-    """Σ_e log g_e, less n log Σ_k g_k if `strong`, with `term` added to the distances."""
+    """Σ_e log g_e, less n log Σ_k g_k if sampling is strong, with `term` added for feature j."""
     offset += term.offset
-    horizon -= offset
+    column, horizon = model.columns[j], model.horizon - offset
     total, shift = 0.0, math.inf
     for e in range(len(examples)):
         i = examples[e]
         distance = floored(np.float64(distances[i] + share(term, column[i])), horizon)
         total += distance
         shift = distance if distance < shift else shift
-    if not strong:
+    if not model.strong:
         return -total - len(examples) * offset
     # Measured from the best example the sum is at least 1, so it cannot underflow. It is cut
     # short only if another object is e^80 times better, which leaves no likelihood anyway.
     everything = size(distances, column, term, float32(shift))
-    everything += float32(n_objects) * fast_exp(float32(shift - horizon))
+    everything += float32(model.n_objects) * fast_exp(float32(shift - horizon))
     return len(examples) * (shift - math.log(everything)) - total

@@ -29,9 +29,10 @@ class Model(NamedTuple):
     limits: np.ndarray  # features × (lowest, highest, cells known, mean of the prototype's prior)
     examples: np.ndarray  # the rows of every concept's examples, end to end
     starts: np.ndarray  # where each concept's examples start, and where the last ones end
-    guides: np.ndarray  # concepts × features × (centre, spread) of the examples
+    guides: np.ndarray  # concepts × features × what the examples suggest; see `_guide`
     spike_probability: float  # negative if it is learned
     shape: float
+    log_gamma: float  # log Γ(shape)
     scale: float
     sd: float
     horizon: float  # -log floor
@@ -140,9 +141,12 @@ def _lay_out(
         )
     values = objects.to_numpy()
     columns = np.full((len(used), LANES * math.ceil(n_objects / LANES)), np.nan, np.float32)
+    typical = np.empty(len(used))  # standard deviations, in the model's units
     for block in _blocks(np.arange(len(used)), n_objects):
         j = used[block]
-        columns[block, :n_objects] = ((values[:, j] - units.centre[j]) / units.scale[j]).T
+        centred = (values[:, j] - units.centre[j]) / units.scale[j]
+        columns[block, :n_objects] = centred.T
+        typical[block] = 1 if prior.standardize else np.maximum(np.nanstd(centred, axis=0), 1e-30)
     limits = np.column_stack([
         np.fmin.reduce(columns, axis=1),
         np.fmax.reduce(columns, axis=1),
@@ -156,9 +160,12 @@ def _lay_out(
         limits=np.ascontiguousarray(limits, float),
         examples=np.concatenate(rows).astype(np.uint32),
         starts=np.cumsum([0, *map(len, rows)], dtype=np.int64),
-        guides=np.ascontiguousarray([_guide(columns[:, some]) for some in rows], float),
+        guides=np.ascontiguousarray(
+            [_guide(columns[:, some], typical, prior) for some in rows], float
+        ),
         spike_probability=float(-1 if prior.spike_probability is None else prior.spike_probability),
         shape=float(prior.precision_shape),
+        log_gamma=math.lgamma(prior.precision_shape),
         scale=float(prior.slab_scale(len(used))),
         sd=float(prior.prototype_sd),
         horizon=-math.log(prior.floor) if prior.floor else math.inf,
@@ -167,8 +174,19 @@ def _lay_out(
     )
 
 
-def _guide(cells: np.ndarray) -> np.ndarray:
-    """The mean of the examples' known cells on each feature, and their mean distance from it."""
-    known = np.maximum(np.count_nonzero(cells == cells, axis=1), 1)
-    centre = np.nansum(cells, axis=1) / known
-    return np.column_stack([centre, np.nansum(np.abs(cells - centre[:, None]), axis=1) / known])
+def _guide(cells: np.ndarray, typical: np.ndarray, prior: Prior) -> np.ndarray:
+    """What the examples' `cells` suggest about each feature: the last six fields of a `Slab`.
+
+    These only steer proposals, so they change how fast the chains mix and not where they go.
+    """
+    power = 2 if prior.distance == "squared" else 1
+    n = np.count_nonzero(cells == cells, axis=1)
+    at_least_one = np.maximum(n, 1)
+    stride = at_least_one**-0.5
+    centre = np.nansum(cells, axis=1, dtype=float) / at_least_one
+    scatter = np.nansum(np.abs(cells - centre[:, None]) ** power, axis=1)
+    spread = (scatter / at_least_one) ** (1 / power)
+    rate = 1 / prior.slab_scale(len(cells)) + scatter + 0.1 * typical**power
+    snug = (prior.precision_shape + 0.8 * n / power) / rate
+    promise = np.clip(0.7 * (1 - spread / (0.8 * typical)), 0.05, 0.5)
+    return np.column_stack([stride, centre, spread, snug, promise, 1.5 * stride / typical**power])

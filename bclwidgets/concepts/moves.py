@@ -1,13 +1,14 @@
 """Kernels that propose a new precision and prototype for one feature of one concept.
 
-Each move returns them with the log of every factor in the Metropolis-Hastings ratio but the
-likelihood. Their randomness is passed in.
+A move returns them with the log of every factor in the Metropolis-Hastings ratio but the
+likelihood and the prior odds of slab against spike.
 """
 
 import math
 from typing import NamedTuple
 
 from numpy import float32
+from numpy.random import Generator
 
 from bclwidgets.concepts.likelihood import INNER, fast_exp
 from bclwidgets.jit import kernel
@@ -16,60 +17,79 @@ Proposal = tuple[float, float, float]
 
 
 class Slab(NamedTuple):
-    """The prior of a feature that matters, and where a concept's examples lie on it."""
+    """The prior of a feature that matters, and what a concept's examples suggest about it."""
 
     shape: float
     scale: float
+    log_gamma: float  # log Γ(shape)
     origin: float
     sd: float
     squared: bool
-    centre: float
-    spread: float
     stride: float  # 1/√(number of examples), as the posterior narrows at that rate
+    centre: float  # of the examples
+    spread: float
+    snug: float  # a precision that fits the examples closely
+    promise: float  # how often to try such a precision
+    faint: float  # a precision that the examples can hardly tell from none
 
 
 @kernel(**INNER)
-def heavy_tailed(uniform: float) -> float:
+def heavy_tailed(generator: Generator) -> float:
     """Student's t with two degrees of freedom, so that a walk tries steps of many lengths."""
-    u = uniform + 2.0**-25  # the middle of its float32 step, which is never 0 or 1
+    u = generator.random()
     return (2 * u - 1) / math.sqrt(2 * u * (1 - u))
 
 
 @kernel(**INNER)
 def width(slab: Slab, precision: float) -> float:
     """About how far the examples let the prototype stray."""
-    reach = 1 / (math.sqrt(precision) if slab.squared else precision)
-    return 1 / (1 / (slab.stride * (slab.spread + 1.5 * reach)) + 1 / slab.sd)
-
-
-@kernel(**INNER)
-def fresh_prototype(slab: Slab, precision: float, uniform: float, normal: float) -> float:
-    """A draw from the prior half of the time, and otherwise from near the examples."""
-    if uniform < 0.5:
-        return slab.origin + slab.sd * normal
-    return slab.centre + width(slab, precision) * heavy_tailed(2 * uniform - 1)
+    reach = 1.5 / (math.sqrt(precision) if slab.squared else precision)
+    stray = slab.stride * (slab.spread + reach)
+    return stray if stray < slab.sd else slab.sd
 
 
 @kernel(**INNER)
 def log_weight(slab: Slab, precision: float, prototype: float) -> float:
-    """The log of the prototype's prior density over its density under `fresh_prototype`."""
-    scale = width(slab, precision)
+    """The log of the slab's prior density over the density with which `redraw` proposes."""
+    scale, x = width(slab, precision), precision / slab.scale
     t, z = (prototype - slab.centre) / scale, (prototype - slab.origin) / slab.sd
-    near = 2.506628275 * slab.sd / (scale * (2 + t * t) * math.sqrt(2 + t * t))
-    return -0.5 * z * z - math.log(0.5 * (near + fast_exp(float32(-0.5 * z * z))))
+    near = math.sqrt(2 * math.pi) * slab.sd / (scale * (2 + t * t) * math.sqrt(2 + t * t))
+    # The proposal's density is in proportion to `vague + snug * e^tilt`.
+    vague = 0.5 * (1 - slab.promise) * (near + fast_exp(float32(-0.5 * z * z)))
+    snug = slab.promise * near * slab.scale / slab.snug
+    tilt = x - (slab.shape - 1) * math.log(x) + slab.log_gamma - precision / slab.snug
+    lesser = fast_exp(float32(-abs(tilt)))
+    density = vague * lesser + snug if tilt > 0 else vague + snug * lesser
+    return -0.5 * z * z - math.log(density) - (tilt if tilt > 0 else 0.0)
 
 
 @kernel(**INNER)
-def walk_precision(slab: Slab, precision: float, prototype: float, uniform: float) -> Proposal:
-    """A step in log τ."""
-    step = heavy_tailed(uniform) * 1.5 / math.sqrt(slab.shape + 0.3 / slab.stride**2)
+def redraw(slab: Slab, generator: Generator) -> Proposal:
+    """A draw with no memory: a snug precision or the prior's, near the examples or anywhere."""
+    u = generator.random()
+    if u < slab.promise:
+        precision = -slab.snug * math.log(u / slab.promise)
+    else:
+        precision = slab.scale * generator.standard_gamma(slab.shape)
+    if u < 0.5 * (1 + slab.promise):
+        prototype = slab.centre + width(slab, precision) * heavy_tailed(generator)
+    else:
+        prototype = slab.origin + slab.sd * generator.standard_normal()
+    return precision, prototype, log_weight(slab, precision, prototype)
+
+
+@kernel(**INNER)
+def walk_precision(slab: Slab, precision: float, prototype: float, step: float) -> Proposal:
+    """A step in log τ. Only precisions that are not faint walk, so none may walk to be faint."""
+    step *= 1.5 / math.sqrt(slab.shape + 0.3 / (slab.stride * slab.stride))
     proposed = precision * math.exp(step)
-    return proposed, prototype, slab.shape * step - (proposed - precision) / slab.scale
+    ratio = slab.shape * step - (proposed - precision) / slab.scale
+    return proposed, prototype, ratio if proposed >= slab.faint else -math.inf
 
 
 @kernel(**INNER)
-def walk_prototype(slab: Slab, precision: float, prototype: float, uniform: float) -> Proposal:
+def walk_prototype(slab: Slab, precision: float, prototype: float, step: float) -> Proposal:
     """A step in m, shorter where the precision is high."""
-    proposed = prototype + width(slab, precision) * heavy_tailed(uniform)
+    proposed = prototype + width(slab, precision) * step
     before, after = (prototype - slab.origin) / slab.sd, (proposed - slab.origin) / slab.sd
     return precision, proposed, 0.5 * (before * before - after * after)

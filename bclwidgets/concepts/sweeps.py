@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy import float32
+from numpy.random import Generator
 
 from bclwidgets.concepts.likelihood import (
     INNER,
@@ -16,29 +17,31 @@ from bclwidgets.concepts.likelihood import (
     log_likelihood,
     make_term,
     nearest,
-    size,
     with_empty_cells,
 )
 from bclwidgets.concepts.model import Model
 from bclwidgets.concepts.moves import (
     Slab,
-    fresh_prototype,
+    heavy_tailed,
     log_weight,
+    redraw,
     walk_precision,
     walk_prototype,
 )
 from bclwidgets.concepts.prior import SPIKE_PSEUDOCOUNT
 from bclwidgets.jit import kernel
 
+SWITCH, REDRAW, WALK_PRECISION, WALK_PROTOTYPE = MOVES = range(4)
+N_MOVES = len(MOVES)
+HOPELESS = -1e6  # a log prior ratio that no likelihood makes up for
 LARGE_SHARE = 2000.0  # subtracting more than this would leave rounding error that matters
-HALF_STEP = 2.0**-25  # moves a float32 uniform off zero
 
 
 class Chain(NamedTuple):
     """One chain's state, its running sums and its working space."""
 
     precision: np.ndarray  # concepts × features; 0 in the spike
-    prototype: np.ndarray
+    prototype: np.ndarray  # means nothing in the spike, where it is integrated out
     by_object: np.ndarray  # concepts × (in-ness, raw in-ness, predictive) × padded objects
     by_feature: np.ndarray  # concepts × (relevance, precision) × features
     by_count: np.ndarray  # how often each number of precisions was in the slab
@@ -46,20 +49,11 @@ class Chain(NamedTuple):
     spare: np.ndarray
 
 
-class Noise(NamedTuple):
-    """Standard random numbers: sweeps × concepts × features (× 2 normals, × 6 uniforms)."""
-
-    gamma: np.ndarray
-    normal: np.ndarray
-    uniform: np.ndarray
-
-
 @kernel(**INNER)
 def term_of(model: Model, j: int, precision: float, prototype: float, spare: np.ndarray) -> Term:
-    low, high, known = model.limits[j, 0], model.limits[j, 1], model.limits[j, 2]
-    term = make_term(precision, prototype, low, high, model.squared)
-    if known < model.n_objects and precision > 0:
-        return with_empty_cells(term, model.columns[j], known, spare)
+    term = make_term(precision, prototype, model.limits[j, 0], model.limits[j, 1], model.squared)
+    if model.limits[j, 2] < model.n_objects and precision > 0:
+        return with_empty_cells(term, model.columns[j], model.limits[j, 2], spare)
     return term
 
 
@@ -86,28 +80,29 @@ def slab_odds(model: Model, others_in_slab: int, total: int) -> float:
 
 @kernel(**INNER)
 def tally(model: Model, chain: Chain, c: int, offset: float) -> None:
-    """Add in-ness, raw in-ness and predictive under the present state to their sums."""
-    distances, horizon = chain.distances, model.horizon - offset
-    best = float32(floored(np.float64(nearest(distances)), horizon))
-    floor = fast_exp(float32(floored(np.float64(nearest(distances)), horizon) - horizon))
-    nothing = make_term(0.0, 0.0, 0.0, 0.0, False)
-    total = size(distances, model.columns[0], nothing, best) + model.n_objects * floor
-    raw, predictive = math.exp(-floored(nearest(distances) + offset, model.horizon)), 1 / total
-    sums = chain.by_object[c]
+    """Add in-ness, raw in-ness and predictive to their sums. This uses up the distances."""
+    inness = distances = chain.distances
+    least = np.float64(nearest(distances))
+    best = floored(least, model.horizon - offset)
+    floor = fast_exp(float32(best - (model.horizon - offset)))
+    total = float32(0)
     for i in range(len(distances)):
-        inness = fast_exp(best - distances[i]) + floor
-        sums[0, i] += inness
-        sums[1, i] += inness * raw
-        sums[2, i] += inness * predictive
+        inness[i] = fast_exp(float32(best) - distances[i])
+        total += inness[i]
+    raw = math.exp(-floored(least + offset, model.horizon))
+    factors = (1.0, raw, 1 / (total + model.n_objects * floor))
+    for k in range(3):
+        sums, factor = chain.by_object[c, k], factors[k]
+        for i in range(len(inness)):
+            sums[i] += factor * (inness[i] + floor)
 
 
 @kernel(_nrt=False, fastmath=INNER["fastmath"])
-def run_sweeps(model: Model, chain: Chain, noise: Noise, path: np.ndarray) -> None:
-    """Visit every feature of every concept, once a sweep, for as long as the noise lasts.
+def run_sweeps(model: Model, chain: Chain, generator: Generator, path: np.ndarray) -> None:
+    """Visit every feature of every concept once a sweep, and write the states into `path`:
+    sweeps × concepts × (precisions, prototypes, log likelihood).
 
-    A visit tries to switch the feature between spike and slab, and then, in the slab, to move its
-    precision and its prototype. `path`, sweeps × concepts × (precisions, prototypes, log
-    likelihood), receives the state after each sweep.
+    A visit takes the feature out of the distances, tries each move that applies, and puts it back.
     """
     n_concepts, n_features = chain.precision.shape
     in_slab = 0
@@ -117,70 +112,63 @@ def run_sweeps(model: Model, chain: Chain, noise: Noise, path: np.ndarray) -> No
     for s in range(len(path)):
         for c in range(n_concepts):
             examples = model.examples[model.starts[c] : model.starts[c + 1]]
-            stride = 1 / math.sqrt(len(examples))
-            offset = measure(model, chain, c, np.int64(-1))
-            current = math.nan
+            offset = measure(model, chain, c, n_features)
+            nothing = make_term(0.0, 0.0, 0.0, 0.0, model.squared)
+            current = log_likelihood(model, examples, chain.distances, offset, np.int64(0), nothing)
             for j in range(n_features):
-                column, uniform = model.columns[j], noise.uniform[s, c, j]
+                guide = model.guides[c, j]
                 slab = Slab(
-                    model.shape, model.scale, model.limits[j, 3], model.sd, model.squared,
-                    model.guides[c, j, 0], model.guides[c, j, 1], stride,
+                    model.shape, model.scale, model.log_gamma, model.limits[j, 3], model.sd,
+                    model.squared, guide[0], guide[1], guide[2], guide[3], guide[4], guide[5],
                 )  # fmt: skip
                 precision, prototype = chain.precision[c, j], chain.prototype[c, j]
-                term = term_of(model, j, precision, prototype, chain.spare)
+                term, weight = term_of(model, j, precision, prototype, chain.spare), 0.0
                 if precision > 0:
                     in_slab -= 1
+                    weight = log_weight(slab, precision, prototype)
                     span = model.limits[j, 1] - model.limits[j, 0]
                     if span * (term.linear + span * term.quadratic) + term.offset > LARGE_SHARE:
                         offset = measure(model, chain, c, j)
                     else:
-                        add_term(chain.distances, column, term, float32(-1))
+                        add_term(chain.distances, model.columns[j], term, float32(-1))
                         offset -= term.offset
-                odds = slab_odds(model, in_slab, n_concepts * n_features)
 
-                for move in range(-1 if j == 0 else 0, 3):
-                    if move == -1:
-                        proposal = precision, prototype, 0.0
-                    elif move == 0 and precision > 0:
-                        proposal = 0.0, prototype, -log_weight(slab, precision, prototype)
-                    elif move == 0:
-                        born = model.scale * noise.gamma[s, c, j]
-                        at = fresh_prototype(slab, born, uniform[3], noise.normal[s, c, j, 0])
-                        proposal = born, at, log_weight(slab, born, at)
-                    elif precision == 0:
+                for move in range(N_MOVES):
+                    if move == SWITCH and precision > 0:
+                        proposal = 0.0, prototype, 0.0
+                    elif move == SWITCH or (move == REDRAW and precision > 0):
+                        proposal = redraw(slab, generator)
+                    elif precision < slab.faint:
                         break
-                    elif move == 1:
-                        proposal = walk_precision(slab, precision, prototype, uniform[4])
-                    elif (s + j) % 2:
-                        proposal = walk_prototype(slab, precision, prototype, uniform[5])
+                    elif move == WALK_PRECISION:
+                        proposal = walk_precision(
+                            slab, precision, prototype, heavy_tailed(generator)
+                        )
                     else:
-                        at = fresh_prototype(slab, precision, uniform[5], noise.normal[s, c, j, 1])
-                        ratio = log_weight(slab, precision, at)
-                        proposal = precision, at, ratio - log_weight(slab, precision, prototype)
-                    trial = term_of(model, j, proposal[0], proposal[1], chain.spare)
-                    score = log_likelihood(
-                        chain.distances, column, trial, offset, examples,
-                        model.n_objects, model.horizon, model.strong,
-                    )  # fmt: skip
-                    if move == -1:
-                        current = score
+                        proposal = walk_prototype(
+                            slab, precision, prototype, heavy_tailed(generator)
+                        )
+                    if move > REDRAW and not proposal[2] > HOPELESS:
                         continue
-                    ratio = np.float64(fast_exp(float32(score - current + proposal[2])))
-                    if move == 0:
+                    trial = term_of(model, j, proposal[0], proposal[1], chain.spare)
+                    score = log_likelihood(model, examples, chain.distances, offset, j, trial)
+                    gain = score - current + proposal[2] - (weight if move <= REDRAW else 0.0)
+                    ratio = np.float64(fast_exp(float32(gain)))
+                    if move == SWITCH:
+                        odds = slab_odds(model, in_slab, n_concepts * n_features)
                         ratio *= 1 / odds if precision > 0 else odds
-                        leaving = 1 - 1 / (1 + ratio)
-                        relevance = 1 - leaving if precision > 0 else leaving
+                        # Tallying the chance of the slab, given both states, beats tallying 0 or 1.
+                        relevance = 1 / (1 + (ratio if precision > 0 else 1 / ratio))
                         chain.by_feature[c, 0, j] += relevance
                         chain.by_feature[c, 1, j] += relevance * (precision + proposal[0])
-                    if uniform[move] + HALF_STEP < ratio:
-                        precision, prototype, term, current = proposal[0], proposal[1], trial, score
+                    if generator.random() < ratio:
+                        precision, prototype, weight = proposal
+                        term, current = trial, score
 
                 if precision > 0:
                     in_slab += 1
-                    add_term(chain.distances, column, term, float32(1))
+                    add_term(chain.distances, model.columns[j], term, float32(1))
                     offset += term.offset
-                else:
-                    prototype = slab.origin + slab.sd * noise.normal[s, c, j, 1]
                 chain.precision[c, j] = path[s, c, j] = precision
                 chain.prototype[c, j] = path[s, c, n_features + j] = prototype
             path[s, c, 2 * n_features] = current
