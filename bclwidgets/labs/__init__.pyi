@@ -1,4 +1,9 @@
+from .action import ActionLab as ActionLab
+from .backprop import BackpropLab as BackpropLab
+from .catalogue import warm_up as warm_up
 from .concept import ConceptLab as ConceptLab
 from .lab import Lab as Lab
+from .logic import LogicLab as LogicLab
 from .mechanics import MechanicsLab as MechanicsLab
+from .settling import SettlingLab as SettlingLab
 from .size import SizeLab as SizeLab

@@ -152,7 +152,11 @@ class Text(Simple):
 def view_setting(views: Sequence[str]) -> Any:
     """The setting that turns the pages of a lab's plots."""
     tabs = Choice("", {view.capitalize(): view for view in views}, buttons=True)
-    return setting(views[0], lambda lab, name: styled(tabs(lab, name), "double"), redraws=True)
+    return setting(
+        views[0],
+        lambda lab, name: styled(tabs(lab, name), *["double"] * (len(views) > 3)),
+        redraws=True,
+    )
 
 
 def button(lab: Lab, label: str, help: str, action: Callable[[], object]) -> ipywidgets.Widget:

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
@@ -38,12 +38,12 @@ class Lab(ipywidgets.VBox):
     # Shown in the lecture app.
     title: ClassVar[str]
 
-    def __init__(self, *, controls: Iterable[str] | None = None, **settings: Any) -> None:
+    def __init__(self, *, controls: Sequence[str] | None = None, **settings: Any) -> None:
         self._frame: Frame | None = None
         for name in settings:
             one_of("setting", name, self.setting_names())
         if controls is not None:
-            names = [controls] if isinstance(controls, str) else controls
+            names = controls if isinstance(controls, list | tuple) else [controls]
             controls = [one_of("control", name, self.setting_names()) for name in names]
         self.controls = controls
         self._refreshing: set[int] = set()

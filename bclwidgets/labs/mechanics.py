@@ -13,7 +13,6 @@ from bokeh.models import Line, Scatter
 from ..mechanics import LANDSCAPES, Potential, Run, simulate_in_pieces
 from . import motion
 from .controls import FRICTION, MASS, Slider, box, button, evenly, ladder, setting
-from .lab import Lab
 from .lines import add_series, series, series_keys
 from .palette import FAINT, GIVEN, INK, LEARNED, PAPER
 from .plot import Plot
@@ -68,7 +67,7 @@ def _friction_control(lab: "MechanicsLab", name: str) -> ipywidgets.Widget:
     return box([slider, button(lab, "Critical", help, critical)], "row", "wide")
 
 
-class MechanicsLab(Lab):
+class MechanicsLab(motion.LandscapeLab):
     """`landscape` is "bowl", "narrow valley", "two wells", a formula or a `Potential`.
 
     `mass` is one number or one for each weight. `wait` returns the `Run`.
@@ -99,9 +98,6 @@ class MechanicsLab(Lab):
             if self.weights != before and np.ndim(self.mass):
                 self.mass = 1.0
 
-    def portable_settings(self) -> dict[str, Any]:
-        return self.settings | {"landscape": getattr(self.landscape, "formula", self.landscape)}
-
     @classmethod
     def plots(cls, view: str) -> list[Plot]:
         land = Plot("landscape", "The path", width=1.15, left=36)
@@ -117,7 +113,7 @@ class MechanicsLab(Lab):
         weights = Plot("weights", "The weights", x="time", left=36)
         add_series(weights, "histories")
         motion.cursor(weights)
-        return [land, weights, motion.ledger_plot(width=1.2)]
+        return [land, weights, motion.ledger_plot("ledger", "Energy", width=1.2)]
 
     def compute(self, settings: SimpleNamespace) -> Generator[None, None, Run]:
         start = settings.position
@@ -156,13 +152,16 @@ class MechanicsLab(Lab):
             "clock": Film(time=frames),
             "weights": Axes((0, time[-1]), (-ends, ends), keys=series_keys(potential.weights)),
             "histories": series(time, position),
-            **motion.ledger_scene(result.energy, time[-1]),
+            **motion.ledger_scene("ledger", result.energy, time[-1]),
         }
 
     def describe(self, result: Run, view: str) -> str:
         place = ", ".join(f"{value:.3g}" for value in result.position[-1].round(3) + 0.0)
         lost = result.energy["dissipated"].iloc[-1]
-        sentence = f"By t = {result.time[-1]:g} the particle is at ({place}) and friction has taken {lost:.3g}."
+        sentence = (
+            f"By t = {result.time[-1]:g} the particle is at ({place}) "
+            f"and friction has taken {lost:.3g}."
+        )
         if result.beta == 0:
             return f"Undamped. {sentence}"
         if (regime := result.regime) is None:

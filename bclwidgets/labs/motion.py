@@ -11,11 +11,24 @@ from bokeh.models import Line, VArea, VSpan
 
 from ..mechanics import LANDSCAPES, Potential
 from .controls import Choice, Text, box
+from .lab import Lab
 from .palette import DISSIPATED, INK, KINETIC, POTENTIAL, SERIES, SUPPLIED
 from .plot import Plot
 from .scene import FINE, Axes, Scene, round_up, thin
 
 MAX_WEIGHTS = len(SERIES)
+
+
+class LandscapeLab(Lab):
+    """A lab with a `landscape` setting."""
+
+    landscape: Any
+
+    def move_to(self, landscape: str) -> None:
+        self.landscape = landscape
+
+    def portable_settings(self) -> dict[str, Any]:
+        return self.settings | {"landscape": getattr(self.landscape, "formula", self.landscape)}
 
 
 def potential_of(landscape: object) -> Potential:
@@ -43,7 +56,7 @@ def start_on(landscape: object) -> Sequence[float]:
     return [2.0, *[1.0] * (len(potential_of(landscape).weights) - 1)]
 
 
-def landscape_control(lab: Any, _name: str) -> ipywidgets.Widget:
+def landscape_control(lab: LandscapeLab, _name: str) -> ipywidgets.Widget:
     """A menu of the built-in landscapes, and the formula, which the student can edit."""
 
     def formula() -> str:
@@ -52,7 +65,13 @@ def landscape_control(lab: Any, _name: str) -> ipywidgets.Widget:
             known.potential.formula if known else getattr(lab.landscape, "formula", lab.landscape)
         )
 
-    menu = Choice("landscape", list(LANDSCAPES), "A built-in landscape")
+    def options(_lab: Lab) -> dict[str, Any]:
+        built_in = isinstance(lab.landscape, str) and lab.landscape in LANDSCAPES
+        return {name: name for name in LANDSCAPES} | (
+            {} if built_in else {"a formula": lab.landscape}
+        )
+
+    menu = Choice("landscape", options, "A built-in landscape")
     text = Text("V =", "Type a formula, such as x^2 + 5*y^2, and press Enter")
     move = lab.move_to
     return box(
@@ -65,18 +84,18 @@ def cursor(plot: Plot) -> None:
     plot.add("clock", VSpan(x="time", line_color=INK, line_alpha=0.6))
 
 
-def ledger_plot(**box: Any) -> Plot:
-    plot = Plot("ledger", "Energy", x="time", **box)
+def ledger_plot(name: str, title: str, **box: Any) -> Plot:
+    plot = Plot(name, title, x="time", **box)
     bands = [("floor", "V", POTENTIAL), ("V", "VT", KINETIC), ("VT", "total", DISSIPATED)]
     for below, above, color in bands:
-        plot.add("energy", VArea(x="time", y1=below, y2=above, fill_color=color))
-    plot.add("energy", Line(x="time", y="total", line_color=INK, line_width=2))
-    plot.add("budget", Line(line_color=SUPPLIED, line_width=3, line_dash="dashed"))
+        plot.add(f"{name}_stack", VArea(x="time", y1=below, y2=above, fill_color=color))
+    plot.add(f"{name}_stack", Line(x="time", y="total", line_color=INK, line_width=2))
+    plot.add(f"{name}_budget", Line(line_color=SUPPLIED, line_width=3, line_dash="dashed"))
     cursor(plot)
     return plot
 
 
-def ledger_scene(energy: pd.DataFrame, duration: float) -> Scene:
+def ledger_scene(name: str, energy: pd.DataFrame, duration: float) -> Scene:
     """Potential, kinetic and dissipated energy, stacked in that order from below."""
     kinetic, potential, dissipated, supplied = energy.to_numpy().T
     stack = np.column_stack([potential, potential + kinetic, potential + kinetic + dissipated])
@@ -95,13 +114,13 @@ def ledger_scene(energy: pd.DataFrame, duration: float) -> Scene:
         budget = {"x": time, "y": total[0] + supplied[kept]}
     height = round_up(1.02 * (total.max() - floor), FINE)
     return {
-        "ledger": Axes((0, duration), (floor, floor + height), keys=keys),
-        "energy": {
+        name: Axes((0, duration), (floor, floor + height), keys=keys),
+        f"{name}_stack": {
             "time": time,
             "floor": np.full(len(time), floor),
             "V": low,
             "VT": middle,
             "total": total,
         },
-        "budget": budget,
+        f"{name}_budget": budget,
     }

@@ -28,7 +28,7 @@ class Plot:
         left: int = 44,
         log: str = "",
     ) -> None:
-        """`y=None` leaves that axis out. `width` is a share of the row; `log` is "x", "y" or "xy"."""
+        """`y=None` leaves that axis out, `width` is a share of the row, and `log` names axes."""
         self.name = name
         self.sources: dict[str, models.ColumnDataSource] = {}
         self._words: dict[str, Any] = {"title": title, "x_label": x, "y_label": y or "", "keys": []}
@@ -46,7 +46,7 @@ class Plot:
             outline_line_color=FAINT,
             outline_line_alpha=0.4,
             min_border_left=left,
-            min_border_right=14,
+            min_border_right=22,
             min_border_top=8,
             lod_threshold=None,
         )
@@ -113,7 +113,8 @@ class Plot:
 
 
 def _axis(log: bool) -> models.Axis:
-    axis = models.LogAxis() if log else models.LinearAxis()
+    plain_numbers = models.LogTickFormatter(min_exponent=4)
+    axis = models.LogAxis(formatter=plain_numbers) if log else models.LinearAxis()
     axis.ticker.update(desired_num_ticks=4 if log else 5, num_minor_ticks=0)
     axis.update(
         axis_line_color=None,

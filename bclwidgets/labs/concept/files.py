@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import html
+import os
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets
@@ -15,7 +16,8 @@ from .source import Upload
 if TYPE_CHECKING:
     from .lab import ConceptLab
 
-MAX_UPLOAD = 10_000_000  # bytes; a Jupyter server drops a message of more than 10 MiB by default
+# In bytes. A Jupyter server drops a message of over 10 MiB, unless `bclwidgets` started it.
+MAX_UPLOAD = int(os.environ.get("BCLWIDGETS_UPLOAD_LIMIT", 10_000_000))
 
 
 def table_chooser(lab: ConceptLab, _name: str) -> ipywidgets.Widget:
@@ -69,7 +71,8 @@ def label_chooser(lab: ConceptLab, name: str) -> ipywidgets.Widget:
         if posterior is None:
             raise ValueError("There are no results yet. Press Run again.")
         data = base64.b64encode(to_csv_bytes(posterior.to_frame())).decode()
-        link.value = f'<a download="concepts.csv" href="data:text/csv;base64,{data}">Download concepts.csv</a>'
+        address = f"data:text/csv;base64,{data}"
+        link.value = f'<a download="concepts.csv" href="{address}">Download concepts.csv</a>'
 
     menu = Choice("hold back", options, "A column to keep from the learner, and score it against")
     notes, link = styled(ipywidgets.HTML(), "wide", "notes"), ipywidgets.HTML()

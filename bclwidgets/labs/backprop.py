@@ -1,0 +1,126 @@
+"""The agent beside online backpropagation, as friction grows."""
+
+import functools
+from types import SimpleNamespace
+from typing import NamedTuple
+
+import numpy as np
+from bokeh.models import Line, Scatter
+
+from ..arguments import number, whole_number
+from ..mechanics import (
+    Agent,
+    Comparison,
+    IntervalWorld,
+    compare_with_backpropagation,
+    distance_to_backpropagation,
+)
+from .controls import SEED, Slider, ladder, setting
+from .lab import Lab
+from .palette import INK, LEARNED, PAPER, RIVAL
+from .plot import Plot
+from .scene import Axes, Scene, padded
+
+BETAS = ladder(0.1, 40)
+CURVE = np.array(BETAS[::2])
+LABELS = 200
+CLOSE_UP = 50  # labels
+SMALLEST = 1e-9  # the bottom of the distance axis
+LINE = np.linspace(*IntervalWorld.window, 81)
+
+FRICTION = Slider("friction β", BETAS, "The mass falls as this rises, so that βμ is held")
+DRAG = Slider("βμ, held", ladder(0.5, 20), "Backpropagation's learning rate is η = 1/(βμ)")
+
+
+class Limit(NamedTuple):
+    """One comparison, and the greatest distance at each of `CURVE` with the same βμ."""
+
+    comparison: Comparison
+    beta: float
+    mass: float
+    distances: np.ndarray
+
+
+class BackpropLab(Lab):
+    """Two learners start alike and get the same labels for A, one in each unit of time (c₂ = 1)."""
+
+    title = "Backpropagation as a limit"
+
+    beta = setting(0.2, FRICTION)
+    beta_times_mass = setting(2.0, DRAG)
+    seed = setting(0, SEED)
+
+    @classmethod
+    def plots(cls, view: str) -> list[Plot]:
+        agent = {"line_color": LEARNED, "line_width": 3}
+        rival = {"line_color": RIVAL, "line_width": 2.5, "line_dash": "dashed"}
+        weight = Plot("weight", "One weight, early on", x="labels seen", left=36)
+        weight.add("weights", Line(y="agent", **agent), "agent")
+        weight.add("weights", Line(y="rival", **rival), "backpropagation")
+        learned = Plot("learned", f"a(x) after {LABELS} labels", x="x", left=36)
+        learned.add("beliefs", Line(y="truth", line_color=INK, line_dash="dashed"), "truth")
+        learned.add("beliefs", Line(y="agent", **agent))
+        learned.add("beliefs", Line(y="rival", **rival))
+        limit = Plot(
+            "limit", "How far apart they get", x="friction β", y="greatest distance", log="xy"
+        )
+        limit.add("distances", Line(**agent), "with βμ held")
+        limit.add("here", Scatter(size=13, fill_color=INK, line_color=PAPER), "this β")
+        return [weight, learned, limit]
+
+    def compute(self, settings: SimpleNamespace) -> Limit:
+        beta = number("beta", settings.beta, above=0)
+        drag = number("beta_times_mass", settings.beta_times_mass, above=0)
+        agent, labels, distances = _experiment(whole_number("seed", settings.seed), drag)
+        comparison = compare_with_backpropagation(
+            agent, labels, beta=beta, mass=drag / beta, duration=LABELS
+        )
+        return Limit(comparison, beta, drag / beta, distances)
+
+    def draw(self, result: Limit, view: str) -> Scene:
+        agent, rival, _ = result.comparison
+        early = rival.weights[: CLOSE_UP + 1]
+        weight = np.ptp(early, axis=0).argmax()
+        distance = max(result.comparison.distance.max(), SMALLEST)
+        return {
+            "weight": Axes((0, CLOSE_UP), padded(early[:, weight], 0.4)),
+            "weights": {
+                "x": agent.time,
+                "agent": agent.weights[:, weight],
+                "rival": rival.weights[:, weight],
+            },
+            "learned": Axes(IntervalWorld.window, (-0.06, 1.06)),
+            "beliefs": {
+                "x": LINE,
+                "truth": _world(0).truth("A", LINE),
+                "agent": agent.truth("A", LINE),
+                "rival": rival.truth("A", LINE),
+            },
+            "limit": Axes((0.08, 50), (SMALLEST / 3, 100)),
+            "distances": {"x": CURVE, "y": result.distances.clip(SMALLEST)},
+            "here": {"x": np.array([result.beta]), "y": np.array([distance])},
+        }
+
+    def describe(self, result: Limit, view: str) -> str:
+        momentum, learning_rate, eta = result.comparison.optimiser
+        return (
+            f"β = {result.beta:g} and μ = {result.mass:.3g} make the agent SGD with momentum {momentum:.3g} and "
+            f"learning rate {learning_rate:.3g}. Its weights stray at most {result.comparison.distance.max():.2g} "
+            f"from those of backpropagation with η = {eta:.3g}."
+        )
+
+
+_world = functools.lru_cache(maxsize=4)(IntervalWorld)
+
+
+@functools.lru_cache(maxsize=8)
+def _experiment(
+    seed: int, drag: float
+) -> tuple[Agent, dict[str, tuple[np.ndarray, ...]], np.ndarray]:
+    """All that does not depend on β."""
+    agent, labels = Agent({"A": 1}, seed=seed), {"A": _world(seed).labels["A"]}
+    return (
+        agent,
+        labels,
+        distance_to_backpropagation(agent, labels, CURVE, beta_times_mass=drag, duration=LABELS),
+    )

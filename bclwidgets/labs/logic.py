@@ -1,0 +1,202 @@
+"""The agent that learns from a rule and from labels."""
+
+from collections.abc import Generator
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+from bokeh.models import Image, Line, LinearColorMapper, Scatter
+
+from ..mechanics import LOSSES, Agent, IntervalWorld, Life
+from . import motion
+from .controls import FRICTION, MASS, SEED, Choice, Slider, Text, ladder, setting, view_setting
+from .lab import Lab
+from .palette import GIVEN, INK, LEARNED, RIVAL, SHADES
+from .plot import Plot
+from .scene import Axes, Film, Scene
+
+FRAMES = 51
+RECENT_LABELS = 25
+CLOSE_UP_LABELS = 20
+WINDOW = IntervalWorld.window
+LINE = np.linspace(*WINDOW, 81)
+_CELLS = np.linspace(*WINDOW, 81)[1::2]
+PLANE = np.stack(np.meshgrid(_CELLS, _CELLS), axis=-1)
+OPENING = IntervalWorld.settings
+
+LOGIC = Choice("logic", {"product": "product", "Łukasiewicz": "lukasiewicz", "Gödel": "godel"})
+RULES = Text("rules", "One a line, with not, and, or, ->, <->. A weight may lead: 2: A(x)", rows=2)
+RULE_WEIGHT = Slider("rule c₁", [0.0, *ladder(0.01, 100)], "What a broken rule costs")
+LABEL_WEIGHT = Slider("label c₂", [0.0, *ladder(0.01, 100)], "How hard a label kicks")
+LABEL_RATE = Slider("label rate", ladder(0.01, 10), "Labels for each task in a unit of time")
+DURATION = Slider("duration", ladder(10, 100_000), "How long the agent lives")
+
+
+class Lives(NamedTuple):
+    """The agent's life, its twin's without the rules, and the world that judges both."""
+
+    life: Life
+    without_rules: Life
+    world: IntervalWorld
+    duration: float
+    label_rate: float
+    frames: list[dict[str, Any]]
+
+    def accuracy(self) -> tuple[float, float]:
+        """B's balanced accuracy by now, with the rules and without them."""
+        return self.frames[-1]["with"], self.frames[-1]["without"]
+
+    def __repr__(self) -> str:
+        return f"<Lives to t = {self.frames[-1]['time']:g}, with the rules and without>"
+
+
+class LogicLab(Lab):
+    """A(x) is taught by labels. B(x, y) is only ever told "no", and must learn "yes" from a rule."""
+
+    title = "Logic meets perception"
+    VIEWS = ("beliefs", "energy")
+
+    rules = setting(IntervalWorld.rule, RULES)
+    logic = setting("product", LOGIC)
+    c1 = setting(OPENING["c1"], RULE_WEIGHT)
+    c2 = setting(OPENING["c2"], LABEL_WEIGHT)
+    label_rate = setting(OPENING["label_rate"], LABEL_RATE)
+    beta = setting(OPENING["beta"], FRICTION)
+    mass = setting(OPENING["mass"], MASS)
+    view = view_setting(VIEWS)
+    duration = setting(OPENING["duration"], DURATION, more=True)
+    loss = setting("squared", Choice("loss", LOSSES), more=True)
+    seed = setting(0, SEED, more=True)
+
+    @classmethod
+    def plots(cls, view: str) -> list[Plot]:
+        if view == "energy":
+            return [
+                motion.ledger_plot("kicks", "The first kicks"),
+                motion.ledger_plot("ledger", "The whole life"),
+            ]
+        truth = {"line_color": INK, "line_width": 2, "line_dash": "dashed"}
+        label = {
+            "marker": "diamond",
+            "size": 9,
+            "fill_color": GIVEN,
+            "line_color": INK,
+            "line_width": 0.5,
+        }
+        a = Plot("a", "a(x)", x="x", height=240, left=34)
+        a.add("a_truth", Line(**truth), "truth", still=True)
+        a.add("a_belief", Line(line_color=LEARNED, line_width=3), "belief")
+        a.add("a_labels", Scatter(**label), "latest labels")
+        b = Plot("b", "b(x, y)", x="x", y="y", height=240, left=30)
+        shades = LinearColorMapper(palette=SHADES, low=0, high=255)
+        side = WINDOW[1] - WINDOW[0]
+        b.add(
+            "b_belief",
+            Image(image="image", x=WINDOW[0], y=WINDOW[0], dw=side, dh=side, color_mapper=shades),
+        )
+        b.key("yes", LEARNED)
+        b.add("b_truth", Line(**truth), "truth")
+        b.add("b_labels", Scatter(**label), "“no”")
+        b.add("stimulus", Scatter(size=11, fill_color=INK, line_color=None), "stimulus")
+        score = Plot(
+            "score", "B on fresh points", x="time", y="balanced accuracy", height=240, left=34
+        )
+        score.add(
+            "accuracy", Line(x="time", y="with", line_color=LEARNED, line_width=3), "with the rules"
+        )
+        score.add(
+            "accuracy",
+            Line(x="time", y="without", line_color=RIVAL, line_width=3, line_dash="dashed"),
+            "without",
+        )
+        score.ticks(3)
+        motion.cursor(score)
+        return [a, b, score]
+
+    def compute(self, settings: SimpleNamespace) -> Generator[Lives | None, None, Lives]:
+        world = IntervalWorld(settings.seed)
+        agent = Agent(
+            world.tasks,
+            settings.rules,
+            logic=settings.logic,
+            loss=settings.loss,
+            seed=settings.seed,
+        )
+        living = {name: getattr(settings, name) for name in OPENING}
+        streams = [
+            one.live_in_pieces(world.labels, **living) for one in (agent, agent.without_rules())
+        ]
+        lives = [next(stream) for stream in streams]
+        due, frames = list(np.linspace(0, settings.duration, FRAMES)), []
+        while True:
+            behind = int(lives[1].time[-1] < lives[0].time[-1])
+            now = lives[behind].time[-1]
+            while due and due[0] <= now * (1 + 1e-12):
+                frames.append(_frame(world, *lives, due.pop(0)))
+            draft = Lives(*lives, world, settings.duration, settings.label_rate, frames.copy())
+            if not due:
+                return draft
+            yield draft
+            lives[behind] = next(streams[behind])
+
+    def progress(self, draft: Lives) -> float:
+        return float(draft.life.time[-1] / draft.duration)
+
+    def draw(self, result: Lives, view: str) -> Scene:
+        film = {
+            name: np.array([frame[name] for frame in result.frames]) for name in result.frames[0]
+        }
+        clock = {"clock": Film(time=film["time"])}
+        if view == "energy":
+            energy, early = (
+                result.life.energy,
+                min(CLOSE_UP_LABELS / result.label_rate, result.duration),
+            )
+            return clock | {
+                **motion.ledger_scene("kicks", energy[energy.index <= early], early),
+                **motion.ledger_scene("ledger", energy, result.duration),
+            }
+        return clock | {
+            "a": Axes(WINDOW, (-0.06, 1.06)),
+            "a_truth": {"x": np.array([-2, -1, -1, 1, 1, 2]), "y": np.array([0, 0, 1, 1, 0, 0])},
+            "a_belief": Film(x=np.tile(LINE.astype(np.float32), (len(film["a"]), 1)), y=film["a"]),
+            "a_labels": Film(x=film["A"][:, 0], y=film["A"][:, 1]),
+            "b": Axes(WINDOW, WINDOW),
+            "b_truth": {"x": np.array([-1, 1, 1, -1, -1]), "y": np.array([-1, -1, 1, 1, -1])},
+            "b_belief": Film(image=film["b"]),
+            "b_labels": Film(x=film["B"][:, 0], y=film["B"][:, 1]),
+            "stimulus": Film(x=film["stimulus"][:, 0], y=film["stimulus"][:, 1]),
+            "score": Axes((0, result.duration), (0.4, 1.02)),
+            "accuracy": {name: film[name] for name in ("time", "with", "without")},
+        }
+
+    def describe(self, result: Lives, view: str) -> str:
+        if view == "energy":
+            time, last = result.life.energy.index[-1], result.life.energy.iloc[-1]
+            return (
+                f"By t = {time:,.0f} labels and the moving stimulus have supplied {last['supplied']:.3g}, and friction has "
+                f"taken {last['dissipated']:.3g}. Each label is a jump in kinetic energy."
+            )
+        with_rules, without = result.accuracy()
+        return (
+            f"By t = {result.frames[-1]['time']:,.0f}, B, which is only ever told “no”, has a balanced accuracy of "
+            f"{with_rules:.2f} with the rules and {without:.2f} without. Guessing gives 0.50."
+        )
+
+
+def _frame(world: IntervalWorld, life: Life, twin: Life, time: float) -> dict[str, Any]:
+    """All that the player shows of one moment."""
+    frame: dict[str, Any] = {}
+    for task in world.tasks:
+        inputs, truths, _ = life.labels(task, time, last=RECENT_LABELS)
+        frame[task] = np.full((2, RECENT_LABELS), np.nan, np.float32)
+        frame[task][:, : len(truths)] = np.c_[inputs, truths].T[:2]
+    stimulus = life.stimulus(time)
+    return frame | {
+        "time": time,
+        "a": life.truth("A", LINE, time).astype(np.float32),
+        "b": (255 * life.truth("B", PLANE, time)).round().astype(np.uint8),
+        "stimulus": [stimulus.get(name, np.nan) for name in "xy"],
+        "with": float(world.accuracy(life, "B", time)),
+        "without": float(world.accuracy(twin, "B", time)),
+    }
