@@ -5,7 +5,7 @@ The stage velocities U and positions W of a step h satisfy
     μ(U - v) = -hA(βμU + ∂V/∂w(W)),    W = w + hAU.
 
 In the basis of A's eigenvectors, Newton's method for U splits into four complex systems,
-(μ/(hλ) + βμ + hλH) δ = -residual, as small as the Hessian H. The four lie side by side in the lanes.
+(μ/(hλ) + βμ + hλH) δ = -residual, as small as the Hessian H. They lie side by side in the lanes.
 Friction is always solved for exactly; H is left out unless the potential is stiff.
 """
 
@@ -18,6 +18,7 @@ from bclwidgets.jit import kernel
 from bclwidgets.mechanics.field import Field, forces
 from bclwidgets.mechanics.lanes import (
     INNER,
+    LARGE,
     WIDTH,
     Lanes,
     dot,
@@ -73,7 +74,7 @@ def _reciprocal(a: Lanes) -> Lanes:
     return a * load(_CONJUGATE, 0) / (square + swapped(square))
 
 
-@kernel(**INNER)
+@kernel(**LARGE)
 def measure_hessian(field: Field, particle: Any, stages: Stages, time: float) -> float:
     """Fill in H, by differences since it only steers Newton's method. Returns a bound on H/μ."""
     size = len(particle.position)

@@ -1,6 +1,6 @@
 """Why a run cannot go on, in words."""
 
-from bclwidgets.mechanics.integrator import DIVERGED, STUCK, Particle
+from bclwidgets.mechanics.particle import DIVERGED, STUCK, Particle
 
 MAX_STEPS = 2_000_000
 STEPS_PER_STOP = 50
@@ -15,7 +15,7 @@ def check_progress(particle: Particle, stops: int = 0) -> None:
     now = particle.state[0]
     if now["status"] == DIVERGED and now["steps"] == 0:
         raise SimulationError(
-            "The potential or its slope is undefined or infinite at the start. Start somewhere else."
+            "The potential or its slope is undefined or infinite at the start. Start elsewhere."
         )
     if now["status"] == DIVERGED or (now["status"] == STUCK and abs(particle.position).max() > 1e6):
         raise SimulationError(

@@ -18,13 +18,14 @@ def forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarray
 
 
 def forces_of(kind: type) -> Callable[[Any], Any]:
-    """Make the decorated function the `forces` of every field of the class `kind`."""
+    """Make the decorated kernel the `forces` of every field of the class `kind`."""
 
     def register(function: Any) -> Any:
         def choose(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarray) -> Any:
-            return function if field.instance_class is kind else None
+            return function.py_func if field.instance_class is kind else None
 
-        overload(forces, jit_options={"_nrt": False, "error_model": "numpy"})(choose)
+        options: Any = {**ENTRY, "error_model": "numpy"}
+        overload(forces, jit_options=options)(choose)
         return function
 
     return register

@@ -8,10 +8,11 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from bclwidgets.arguments import one_of
+from bclwidgets.jit import kernel
 from bclwidgets.mechanics import tape
 from bclwidgets.mechanics.field import Field, forces_of
 from bclwidgets.mechanics.graph import Graph, Node
-from bclwidgets.mechanics.lanes import Lanes, load, store
+from bclwidgets.mechanics.lanes import INNER, Lanes, load, store
 from bclwidgets.mechanics.syntax import Operator, Reader, Token
 from bclwidgets.mechanics.tape import play
 
@@ -130,6 +131,7 @@ class FormulaField(NamedTuple):
 
 
 @forces_of(FormulaField)
+@kernel(**INNER)
 def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarray) -> Lanes:
     code, registers, outputs = field.tape
     size = len(position)

@@ -6,11 +6,14 @@ import numpy as np
 
 from bclwidgets.jit import kernel
 from bclwidgets.mechanics.collocation import Stages
+from bclwidgets.mechanics.elementary import tanh
 from bclwidgets.mechanics.field import Field
-from bclwidgets.mechanics.integrator import MOVING, Particle, accept, propose, start
-from bclwidgets.mechanics.labels import SAME_TIME
-from bclwidgets.mechanics.lanes import ENTRY, INNER, last, spread, store, tanh
+from bclwidgets.mechanics.integrator import propose
+from bclwidgets.mechanics.lanes import ENTRY, INNER, LARGE, last, spread, store
 from bclwidgets.mechanics.network import backward, forward
+from bclwidgets.mechanics.particle import MOVING, Particle, accept, start
+
+SAME_TIME = 1 + 1e-12  # events this close, as a ratio, happen together
 
 TASK = np.dtype(
     [
@@ -64,7 +67,7 @@ def _next_arrival(teacher: Teacher) -> float:
     return soonest
 
 
-@kernel(**INNER)
+@kernel(**LARGE)
 def _teach(teacher: Teacher, k: int, position: np.ndarray, stages: Stages) -> None:
     """Take the next label of task k, and leave c₂ ∂h/∂w in the task's rows of `stages.gradient`."""
     task = teacher.tasks[k]
@@ -130,9 +133,8 @@ def live_on(
         present = now.time * SAME_TIME
         kicked, noted = arrival <= present, diary.times[counts[0]] <= present
         if not (kicked or noted):
-            step = propose(field, particle, stages, min(arrival, diary.times[counts[0]]))
-            if now.status == MOVING:
-                accept(particle, stages, step)
+            if propose(field, particle, stages, min(arrival, diary.times[counts[0]])):
+                accept(particle, stages)
             if now.just_kicked:
                 now.step_after_kick, now.just_kicked = min(now.next_step, 1.2 * now.step), 0.0
             continue

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from bclwidgets.arguments import one_of
 from bclwidgets.mechanics.checks import finite_array
+from bclwidgets.mechanics.kicks import SAME_TIME
 
 MAX_KICKS = 10_000_000
-SAME_TIME = 1 + 1e-12  # events this close, as a ratio, happen together
 
 Labelled = Mapping[str, Sequence[ArrayLike]]  # task: (inputs, truths) or (inputs, truths, times)
 
@@ -20,9 +20,9 @@ Labelled = Mapping[str, Sequence[ArrayLike]]  # task: (inputs, truths) or (input
 class Labels(NamedTuple):
     inputs: np.ndarray  # examples × arity
     truths: np.ndarray
-    times: np.ndarray  # empty, until `arrivals`, for labels that recur in turn
+    times: np.ndarray  # empty for labels that recur in turn
 
-    def count(self, rate: float, until: float) -> int:
+    def arrived(self, rate: float, until: float) -> int:
         """How many have arrived by `until`."""
         if len(self.times):
             return int(np.searchsorted(self.times, until * SAME_TIME, "right"))
@@ -30,7 +30,7 @@ class Labels(NamedTuple):
 
     def arrivals(self, rate: float, until: float, last: int) -> "Labels":
         """The `last` to have arrived by `until`, in order and with their times."""
-        count = self.count(rate, until)
+        count = self.arrived(rate, until)
         turns = np.arange(max(count - last, 0), count)
         which = turns % max(len(self.truths), 1)
         times = self.times[turns] if len(self.times) else (turns + 1) / rate
@@ -74,7 +74,7 @@ def _read(task: str, arity: int, given: Sequence[ArrayLike]) -> Labels:
     for name, column in zip(("truths", "times"), (truths, *timed), strict=False):
         if len(column) != len(inputs):
             raise ValueError(
-                f"{task} has {len(inputs)} inputs but {len(column)} {name}. Give one for each input."
+                f"{task} has {len(inputs)} inputs but {len(column)} {name}. Give one for each."
             )
     if ((truths < 0) | (truths > 1)).any():
         raise ValueError(f"The truths of {task} must be from 0 (no) to 1 (yes).")

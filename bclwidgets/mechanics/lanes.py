@@ -11,18 +11,19 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
-from bclwidgets.jit import kernel
+intrinsic: Any = extending.intrinsic  # its type hints count the typing context as an argument
 
 WIDTH = 8
 Lanes = Any  # it exists only inside kernels
 
-# Kernels allocate nothing, so they need not count references to their arrays.
+# Options for @kernel(). Kernels allocate nothing, so they need not count references.
 ENTRY = {"_nrt": False}
 INNER = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
+LARGE = {**INNER, "forceinline": False}  # a copy in each caller would be slow to compile
 
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _INT = ir.IntType(32)
@@ -114,8 +115,9 @@ last = _unary(lambda builder, x: builder.extract_element(x, _INT(WIDTH - 1)), ty
 evens = _unary(lambda builder, x: _pick(builder, x, [k & ~1 for k in range(WIDTH)]))
 odds = _unary(lambda builder, x: _pick(builder, x, [k | 1 for k in range(WIDTH)]))
 swapped = _unary(lambda builder, x: _pick(builder, x, [k ^ 1 for k in range(WIDTH)]))
-exp, log, sin, cos, sqrt = (_unary(_llvm(name)) for name in ("exp", "log", "sin", "cos", "sqrt"))
-_power_of_two = _unary(_emit_power_of_two)
+power_of_two = _unary(_emit_power_of_two)
+sqrt, log = _unary(_llvm("sqrt")), _unary(_llvm("log"))
+c_exp, c_sin, c_cos = _unary(_llvm("exp")), _unary(_llvm("sin")), _unary(_llvm("cos"))
 
 
 @intrinsic
@@ -159,6 +161,25 @@ def store(_: Any, array: Any, row: Any, value: Any) -> Any:
 
 
 @intrinsic
+def column(_: Any, table: Any, first: Any, end: Any, which: Any) -> Any:
+    """`table[first : first + 8, which]`, repeating the row before `end` if that comes sooner."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        array, first, end, which = values
+        array, result = context.make_array(table)(context, builder, array), _VECTOR(None)
+        for k in range(WIDTH):
+            row = builder.add(first, first.type(k))
+            row = builder.select(
+                builder.icmp_signed("<", row, end), row, builder.sub(end, end.type(1))
+            )
+            address = cgutils.get_item_pointer(context, builder, table, array, [row, which])
+            result = builder.insert_element(result, builder.load(address), _INT(k))
+        return result
+
+    return _LANES(table, types.intp, types.intp, types.intp), emit
+
+
+@intrinsic
 def dot(_: Any, x: Any, matrix: Any) -> Any:
     """`x @ matrix`, for a contiguous 8 × 8 matrix."""
 
@@ -173,22 +194,3 @@ def dot(_: Any, x: Any, matrix: Any) -> Any:
         return terms[0]
 
     return _LANES(_LANES, matrix), emit
-
-
-@kernel(**INNER)
-def clip(x: Lanes, bound: float) -> Lanes:
-    return if_less(bound, x, bound, if_less(x, -bound, -bound, x))
-
-
-@kernel(**INNER)
-def tanh(x: Lanes) -> Lanes:
-    """tanh x to about 1e-15, from e^2x = 2^k e^r and the Padé form e^r = (even + odd)/(even - odd)."""
-    x = clip(x, 20.0)
-    k = (x * (2 / math.log(2)) + 1.5 * 2.0**52) - 1.5 * 2.0**52  # rounds to a whole number
-    r = 2.0 * x - k * math.log(2)
-    square = r * r
-    even = 30240.0 + square * (3360.0 + square * 30.0)
-    odd = r * (15120.0 + square * (420.0 + square))
-    scale = _power_of_two(k)
-    below, above = scale - 1.0, scale + 1.0
-    return (below * even + above * odd) / (above * even + below * odd)

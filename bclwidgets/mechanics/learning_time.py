@@ -29,7 +29,7 @@ def learning_times(
     velocity: ArrayLike | None = None,
     mass: ArrayLike = 1.0,
 ) -> LearningTimes:
-    """`Run.learning_time` for each β (by default from 0.1 to 100), and the β that makes it least."""
+    """`Run.learning_time` for each β (by default from 0.1 to 100), and the best β."""
     if checked_potential(potential).depends_on_time:
         raise ValueError("Learning ends only on a fixed potential. Take t out of the formula.")
     betas = np.geomspace(0.1, 100, 31) if betas is None else checks.finite_array("betas", betas)

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from bclwidgets.arguments import number, one_of, whole_number
 from bclwidgets.mechanics import network
 from bclwidgets.mechanics.checks import finite_array
-from bclwidgets.mechanics.labels import MAX_KICKS, SAME_TIME, Labels, task_inputs
+from bclwidgets.mechanics.kicks import SAME_TIME
+from bclwidgets.mechanics.labels import MAX_KICKS, Labels, task_inputs
 from bclwidgets.mechanics.potential import Potential
 from bclwidgets.mechanics.run import ledger
 from bclwidgets.mechanics.stimulus import Stimulus

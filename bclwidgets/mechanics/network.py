@@ -3,13 +3,11 @@
 Its weights lie unit by unit (input weights, bias, output weight), and the output's bias is last.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from bclwidgets.jit import kernel
-from bclwidgets.mechanics.field import Field, forces_of
-from bclwidgets.mechanics.lanes import INNER, Lanes, load, rows, spread, store, tanh
+from bclwidgets.mechanics.elementary import tanh
+from bclwidgets.mechanics.lanes import INNER, Lanes, load, store
 
 _STEEPNESS = 3.0
 
@@ -75,34 +73,3 @@ def backward(
         store(units, unit, blame)
     at = first + len(units) * (arity + 2)
     store(gradient, at, load(gradient, at) + slope)
-
-
-class NetworkField(NamedTuple):
-    """V = ½ mean (output - target)²."""
-
-    inputs: np.ndarray
-    targets: np.ndarray
-    example: np.ndarray
-    units: np.ndarray
-
-    def private(self) -> "NetworkField":
-        return NetworkField(
-            self.inputs, self.targets, rows(len(self.example)), rows(len(self.units))
-        )
-
-    def cost(self) -> int:
-        return len(self.inputs) * len(self.units) * (8 + len(self.example))
-
-
-@forces_of(NetworkField)
-def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarray) -> Lanes:
-    for i in range(len(gradient)):
-        store(gradient, i, spread(0.0))
-    value, share = spread(0.0), 1 / len(field.targets)
-    for row in range(len(field.targets)):
-        for k in range(len(field.example)):
-            store(field.example, k, spread(field.inputs[row, k]))
-        miss = forward(position, 0, field.example, field.units) - field.targets[row]
-        backward(position, 0, field.example, field.units, miss * share, gradient)
-        value += miss * miss
-    return value * (0.5 * share), spread(0.0)

@@ -114,7 +114,7 @@ class Path:
 
     @cached_property
     def _quadrature(self) -> tuple[np.ndarray, ...]:
-        """Times, their weights with e^{β(t - t_e)} included, and the position and velocity there."""
+        """Times, their weights with e^{β(t - t_e)} included, and the position and velocity."""
         start, end = self.time[[0, -1]]
         # However few the given times, the panels must follow the bends and the exponential.
         fading = end - np.arange(0, 30, 0.2) / max(self.beta, 1e-100)

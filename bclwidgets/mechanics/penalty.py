@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bclwidgets.jit import kernel
+from bclwidgets.mechanics.elementary import tanh
 from bclwidgets.mechanics.field import Field, forces_of
-from bclwidgets.mechanics.lanes import Lanes, load, rows, spread, store, tanh, total
+from bclwidgets.mechanics.lanes import LARGE, Lanes, load, rows, spread, store, total
 from bclwidgets.mechanics.network import backward, forward
 from bclwidgets.mechanics.rules import Rulebook
 from bclwidgets.mechanics.tape import Tape, play
@@ -42,6 +44,7 @@ class PenaltyField(NamedTuple):
 
 
 @forces_of(PenaltyField)
+@kernel(**LARGE)
 def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarray) -> Lanes:
     rules, stimulus, atoms, arguments, units = field
     # Every iteration of a step asks about the same eight times.

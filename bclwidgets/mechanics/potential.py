@@ -13,8 +13,8 @@ from bclwidgets.mechanics.checks import finite_array
 from bclwidgets.mechanics.field import Field, evaluate
 from bclwidgets.mechanics.formula import TIME, FormulaField, FormulaReader
 from bclwidgets.mechanics.graph import Graph
-from bclwidgets.mechanics.lanes import rows
-from bclwidgets.mechanics.network import NetworkField, weight_names
+from bclwidgets.mechanics.network import weight_names
+from bclwidgets.mechanics.regression import RegressionField
 from bclwidgets.mechanics.syntax import ParseError
 
 MAX_NETWORK_SIZE = 2_000_000  # examples × weights
@@ -64,7 +64,7 @@ class Potential:
         return cls(
             f"½ mean squared error of a {arity}-{hidden}-1 network on {count} examples",
             tuple(weight_names(arity, hidden)),
-            NetworkField(inputs, targets, rows(arity), rows(hidden)),
+            RegressionField.of(inputs.T.copy(), targets, hidden),
         )
 
     def __call__(self, points: ArrayLike, time: ArrayLike = 0.0) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""How a particle settles: the minimum that it is heading for, and the damping of each mode there."""
+"""How a particle settles: the minimum that it is heading for, and the damping of each mode."""
 
 from dataclasses import dataclass
 

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from bclwidgets.mechanics import checks
 from bclwidgets.mechanics.failure import check_progress
-from bclwidgets.mechanics.integrator import WORK_PER_PIECE, release
+from bclwidgets.mechanics.formula import FormulaField
 from bclwidgets.mechanics.lanes import rows
+from bclwidgets.mechanics.particle import WORK_PER_PIECE, release
 from bclwidgets.mechanics.potential import Potential, checked_potential
 from bclwidgets.mechanics.run import Run
 from bclwidgets.mechanics.sampling import Samples, travel
@@ -53,7 +54,8 @@ def simulate_in_pieces(
     spare = DENSE_CELLS // size if dense else 0
     table = np.empty((points + spare, 3 + 2 * size))
     counts = np.zeros(2, np.int64)
-    samples = Samples(table, grid, counts, rows(4, size), spare, potential.depends_on_time)
+    driven, audited = potential.depends_on_time, isinstance(field, FormulaField)
+    samples = Samples(table, grid, counts, rows(4, size), spare, driven, audited)
     while not travel(field, particle, stages, samples, WORK_PER_PIECE):
         check_progress(particle)
         yield Run(potential, beta, mass, table[: counts[0]])

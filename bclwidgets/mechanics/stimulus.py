@@ -87,7 +87,7 @@ class Stimulus:
         return node
 
     def _sweep(self, k: int, count: int, low: float, high: float) -> Node:
-        """No two speeds are in a whole ratio, so in time the variables meet in every combination."""
+        """No two speeds are in a whole ratio, so the variables meet in every combination."""
         graph = self._graph
         angle = graph.scale(SWEEP * 2 ** (k / count), self._time)
         sine = graph.call(tape.SIN, graph.add(angle, graph.constant(float(k))))

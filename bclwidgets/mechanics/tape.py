@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bclwidgets.jit import kernel
-from bclwidgets.mechanics import lanes
-from bclwidgets.mechanics.lanes import INNER, WIDTH, load, store
+from bclwidgets.mechanics import elementary, lanes
+from bclwidgets.mechanics.lanes import LARGE, WIDTH, load, store
 
 # MULTIPLY_ADD is a·b + c. CLIP keeps a within ±1, and INSIDE is its derivative.
 MULTIPLY_ADD, DIVIDE, POWER, EXP, LOG, SIN, COS, TANH, ATAN, SQRT, CLIP, INSIDE = range(12)
@@ -27,10 +27,10 @@ class Tape(NamedTuple):
         return Tape(self.code, registers, self.outputs)
 
     def cost(self) -> int:
-        return int(np.where(self.code[:, 0] == MULTIPLY_ADD, 2, 60).sum())
+        return int(np.where(self.code[:, 0] == MULTIPLY_ADD, 2, 30).sum())
 
 
-@kernel(**{**INNER, "forceinline": False})
+@kernel(**LARGE)
 def play(code: np.ndarray, registers: np.ndarray) -> None:
     first = len(registers) - len(code)
     for i in range(len(code)):
@@ -43,19 +43,17 @@ def play(code: np.ndarray, registers: np.ndarray) -> None:
         elif operation == POWER:
             result = lanes.power(a, b)
         elif operation == EXP:
-            result = lanes.exp(a)
+            result = elementary.exp(a)
         elif operation == LOG:
             result = lanes.log(a)
-        elif operation == SIN:
-            result = lanes.sin(a)
-        elif operation == COS:
-            result = lanes.cos(a)
+        elif operation in (SIN, COS):
+            result = elementary.sinusoid(a, operation == SIN)
         elif operation == TANH:
-            result = lanes.tanh(a)
+            result = elementary.tanh(a)
         elif operation == SQRT:
             result = lanes.sqrt(a)
         elif operation == CLIP:
-            result = lanes.clip(a, 1.0)
+            result = elementary.clip(a, 1.0)
         elif operation == INSIDE:
             result = lanes.if_less(a * a, 1.0, 1.0, 0.0)
         else:

@@ -10,11 +10,11 @@ from bclwidgets.arguments import one_of
 from bclwidgets.mechanics import checks
 from bclwidgets.mechanics.collocation import Stages
 from bclwidgets.mechanics.failure import check_progress
-from bclwidgets.mechanics.integrator import WORK_PER_PIECE, Particle, release
 from bclwidgets.mechanics.kicks import TASK, Diary, Teacher, backpropagate, live_on
 from bclwidgets.mechanics.labels import MAX_KICKS, Labelled, read_labels
 from bclwidgets.mechanics.lanes import rows
 from bclwidgets.mechanics.life import History, Life
+from bclwidgets.mechanics.particle import WORK_PER_PIECE, Particle, release
 from bclwidgets.mechanics.penalty import PenaltyField
 from bclwidgets.mechanics.potential import Potential
 from bclwidgets.mechanics.stimulus import Paths, Stimulus
@@ -51,7 +51,9 @@ class Upbringing:
         self.c2 = checks.non_negative("c2", c2)
         self.label_rate = checks.non_negative("label_rate", label_rate)
         self.tolerance = checks.tolerance(tolerance)
-        self.due = [given.count(self.label_rate, self.times[-1]) for given in self.labels.values()]
+        self.due = [
+            given.arrived(self.label_rate, self.times[-1]) for given in self.labels.values()
+        ]
         if sum(self.due) > MAX_KICKS:
             raise ValueError(
                 f"This life would have {sum(self.due):,} labels, and {MAX_KICKS:,} is the most. "
@@ -74,9 +76,15 @@ class Upbringing:
             frames, entries, kicks = diary.counts
             check_progress(particle, stops=frames + kicks)
             yield Life(
-                *(self.agent.tasks, self.agent.slices, self.stimulus),
-                *(self.times[:frames], diary.weights[:frames]),
-                *(self.potential, self.labels, self.label_rate, diary.ledger[:entries]),
+                self.agent.tasks,
+                self.agent.slices,
+                self.stimulus,
+                self.times[:frames],
+                diary.weights[:frames],
+                self.potential,
+                self.labels,
+                self.label_rate,
+                diary.ledger[:entries],
             )
 
     def backpropagation(self) -> History:

@@ -51,6 +51,6 @@ class IntervalWorld:
         return (says_yes == np.array([[False], [True]])).mean(axis=(-2, -1))
 
     def _draw(self, task: str, holds: bool, count: int, random: np.random.Generator) -> np.ndarray:
-        # At least a quarter of the window is on either side, so this many are all but surely enough.
+        # At least a quarter of the window is on either side, so these are all but surely enough.
         points = random.uniform(*self.window, (5 * count + 200, self.tasks[task]))
         return points[self.truth(task, points) == holds][:count]
