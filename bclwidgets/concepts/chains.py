@@ -10,6 +10,7 @@ import numpy as np
 
 from bclwidgets.concepts.cores import usable_cores
 from bclwidgets.concepts.model import Model
+from bclwidgets.concepts.prior import SPIKE_PSEUDOCOUNT
 from bclwidgets.concepts.sweeps import Chain, run_sweeps
 
 CHAINS = 16
@@ -86,7 +87,9 @@ class Chains:
         furthest = np.maximum(high - prototype, prototype - low) ** (1 + model.squared)
         precision = model.scale * generator.standard_gamma(model.shape, shape)
         precision = np.minimum(precision, 10 / (shape[1] * furthest))
-        spike = generator.beta(2, 2) if model.spike_probability < 0 else model.spike_probability
+        spike = model.spike_probability
+        if spike < 0:
+            spike = generator.beta(SPIKE_PSEUDOCOUNT, SPIKE_PSEUDOCOUNT)
         precision[generator.random(shape) < spike] = 0
         scratch = np.zeros((2, model.columns.shape[1]), np.float32)
         return Chain(precision, prototype, *(sums[k] for sums in self._sums), *scratch)

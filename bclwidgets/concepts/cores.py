@@ -1,6 +1,5 @@
 """How many threads this process should run at once."""
 
-import math
 import os
 from pathlib import Path
 
@@ -12,7 +11,8 @@ def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     cores = len(affinity(0)) if affinity else os.cpu_count() or 1
     asked = [os.environ.get(name, "") for name in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS")]
-    return max(1, min(cores, *_quota(), *(int(n) for n in asked if n.isdecimal()), cores))
+    limits = [int(n) for n in asked if n.isdecimal() and int(n)]
+    return min([cores, *_quota(), *limits])
 
 
 def _quota() -> list[int]:
@@ -23,5 +23,5 @@ def _quota() -> list[int]:
         except (OSError, ValueError):  # no such file, or a quota of "max"
             continue
         if quota > 0:
-            return [math.ceil(quota / period)]
+            return [max(1, quota // period)]
     return []

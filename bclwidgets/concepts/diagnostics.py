@@ -1,7 +1,5 @@
 """Whether the chains can be trusted: traces, R-hat and effective sample size."""
 
-import functools
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -22,7 +20,7 @@ def traces(problem: Problem, draws: Draws, concept: int) -> dict[str, np.ndarray
     }
     if problem.prior.spike_probability is None:
         named["spike probability"] = draws.spike_probability
-    for j in np.flatnonzero(problem.units.used):
+    for j in np.flatnonzero(problem.units.used).tolist():
         named[f"precision of {problem.objects.columns[j]}"] = precision[:, :, j]
     return named
 
@@ -58,19 +56,15 @@ def effective_draws(trace: np.ndarray) -> float:
 
 def _normal_scores(trace: np.ndarray) -> np.ndarray | None:
     """Each half of a chain as a chain, with ranks turned into normal quantiles."""
+    from scipy.special import ndtri
+
     half = trace.shape[1] // 2
     halves = np.concatenate([trace[:, :half], trace[:, -half:]]) if half >= 2 else np.zeros(1)
     _, inverse, counts = np.unique(halves, return_inverse=True, return_counts=True)
     if len(counts) == 1:
         return None
-    twice_rank = 2 * np.cumsum(counts) - counts + 1  # tied draws share their mean rank
-    return _quantiles(halves.size)[twice_rank - 2][inverse].reshape(halves.shape)
-
-
-@functools.lru_cache(maxsize=2)
-def _quantiles(size: int) -> np.ndarray:
-    chances = (np.arange(2, 2 * size + 1) / 2 - 3 / 8) / (size + 1 / 4)
-    return np.array(list(map(NormalDist().inv_cdf, chances.tolist())))
+    rank = np.cumsum(counts) - (counts - 1) / 2  # tied draws share their mean rank
+    return ndtri((rank - 3 / 8) / (halves.size + 1 / 4))[inverse].reshape(halves.shape)
 
 
 def _variances(scores: np.ndarray) -> tuple[float, float]:
@@ -83,7 +77,7 @@ def verdict(table: pd.DataFrame) -> str:
     table = table.dropna()
     if table.empty:
         return "There is nothing to judge: the draws are too few, or none of them differ."
-    concept, quantity = table.index[table["r_hat"].argmax()]
+    concept, quantity = table.index[int(table["r_hat"].argmax())]
     worst, fewest = table["r_hat"].max(), table["effective_draws"].min()
     if worst > MAX_R_HAT:
         return (

@@ -13,6 +13,7 @@ from bclwidgets.concepts.prior import SPIKE_PSEUDOCOUNT
 MAX_DRAWS = 1024
 MAX_GRID_POINTS = 1_000_000
 QUANTILES = 256  # stand in for a long column when an empty cell is averaged over it
+MESH = 40  # cells along each side, where a crowded plane is thinned
 BLOCK = 2**17  # numbers in a temporary array: small enough to stay in the processor's cache
 
 
@@ -41,14 +42,15 @@ class _Axis:
         self.precision = draws.precision[:, ::step, concept, feature].reshape(-1, 1)
         self.prototype = np.nan_to_num(draws.prototype[:, ::step, concept, feature]).reshape(-1, 1)
         self.scale = problem.units.scale[feature]
-        self.power = 2 if problem.model.squared else 1
+        self.squared = problem.model.squared
         self.used = problem.units.used[feature]
 
     def shares(self, values: np.ndarray) -> np.ndarray:
         """Draws × values."""
         if not self.used:
             return np.zeros((len(self.precision), len(values)))
-        shares = self.precision * np.abs((values - self.prototype) / self.scale) ** self.power
+        shares = np.abs(values / self.scale - self.prototype / self.scale)
+        shares *= self.precision * shares if self.squared else self.precision
         if np.isnan(values).any():
             shares[:, np.isnan(values)] = self.empty_share()
         return shares
@@ -113,15 +115,14 @@ def plane(
 
 
 def _least_distance(across: _Axis, up: _Axis) -> np.ndarray:
-    """The nearest object's distance under each draw. One object stands for each cell of a mesh
-    a thousandth of the range wide, or a hundredth if that would still leave over 1,000."""
+    """The nearest object's distance under each draw."""
     points = np.column_stack([across.cells, up.cells])
-    if len(points) > 1000:
+    if len(points) > MESH**2:
+        # One object stands for each cell of a mesh, with a row and a column for empty cells.
         low, high = np.fmin.reduce(points), np.fmax.reduce(points)
-        cell = np.nan_to_num(
-            np.round(64 * (points - low) / np.where(high > low, high - low, 1)), nan=65
-        )
-        points = points[np.unique(cell @ [1, 66], return_index=True)[1]]
+        position = (points - low) / np.where(high > low, high - low, 1)
+        cell = np.nan_to_num(np.round(MESH * position), nan=MESH + 1)
+        points = points[np.unique(cell @ [1, MESH + 2], return_index=True)[1]]
     return (across.shares(points[:, 0]) + up.shares(points[:, 1])).min(axis=1, keepdims=True)
 
 
@@ -136,14 +137,11 @@ def _coordinates(name: str, values: ArrayLike) -> np.ndarray:
 
 def spike_and_slab(problem: Problem, precisions: np.ndarray, relevance: np.ndarray) -> SpikeAndSlab:
     """Histograms of `precisions`, chains × draws × features, scaled to each `relevance`."""
+    from scipy.special import gammainc
+
     model = problem.model
     edges = model.shape * model.scale * np.logspace(-3, 2, 41)
-    # The Gamma's mass above each edge, summed on a fine grid in log τ.
-    log_z, step = np.linspace(np.log(1e-3), np.log(1e4), 7001, retstep=True)
-    middle = log_z[:-1] + step / 2 + math.log(model.shape)
-    mass = step * np.exp(model.shape * middle - np.exp(middle) - math.lgamma(model.shape))
-    above = np.cumsum(mass[::-1])[::-1][125:5000:125]
-    prior = np.maximum(-np.diff(above, prepend=1, append=0), 0)
+    prior = np.diff(gammainc(model.shape, edges[1:-1] / model.scale), prepend=0, append=1)
 
     slab = np.zeros((len(relevance), len(prior)))
     positive = precisions > 0
@@ -165,7 +163,7 @@ def spike_density(by_count: np.ndarray) -> SpikeDensity:
     p = np.linspace(0, 1, 201)
     total = len(by_count) - 1
     posterior = np.zeros_like(p)
-    for in_slab in np.flatnonzero(by_count):
+    for in_slab in np.flatnonzero(by_count).tolist():
         posterior += by_count[in_slab] * _beta_density(p, total - in_slab, in_slab)
     return SpikeDensity(p, _beta_density(p, 0, 0), posterior)
 

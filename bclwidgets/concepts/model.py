@@ -61,7 +61,7 @@ class Problem(NamedTuple):
 def pose(objects: pd.DataFrame, examples: Examples, prior: Prior) -> Problem:
     if not isinstance(prior, Prior):
         raise ValueError(f"prior must be a Prior, such as Prior(), not {reprlib.repr(prior)}.")
-    objects = as_objects(objects)
+    objects = as_objects(objects).copy(deep=False)
     named = _checked_examples(examples, objects.index)
     units = units_of(objects, standardize=prior.standardize)
     prior = prior.resolved(int(units.used.sum()))
