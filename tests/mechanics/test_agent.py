@@ -1,0 +1,256 @@
+import itertools
+
+import numpy as np
+import pytest
+from scipy import integrate
+
+from bclwidgets.exercises.solutions import mechanics as twin
+from bclwidgets.mechanics import (
+    LOGICS,
+    LOSSES,
+    Agent,
+    IntervalWorld,
+    SimulationError,
+    failure,
+    kicks,
+    stimulus,
+    upbringing,
+)
+
+
+def loss_gradient(agent, weights, task, inputs, label):
+    """∂h/∂w by complex steps, which are exact, through the plain NumPy network."""
+    own, gradient = agent.slices[task], np.zeros(len(weights))
+    for i, step in enumerate(1e-30j * np.eye(own.stop - own.start), own.start):
+        truth = twin.network_truth(weights[own] + step, inputs)
+        entropy = -label * np.log(truth) - (1 - label) * np.log(1 - truth)
+        gradient[i] = (
+            (truth - label) ** 2 / 2 if agent.loss == "squared" else entropy
+        ).imag / 1e-30
+    return gradient
+
+
+def round_gradient(agent, weights, labels, k):
+    return sum(
+        loss_gradient(agent, weights, task, inputs[k % len(truths)], truths[k % len(truths)])
+        for task, (inputs, truths) in labels.items()
+    )
+
+
+def passed(energy):
+    return (energy.kinetic + energy.dissipated).max() + energy.potential.iloc[0]
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("beta", [0.05, 1, 7, 1000])
+def test_with_kicks_only_it_is_sgd_with_momentum(world, loss, beta):
+    agent = Agent(world.tasks, loss=loss, hidden=3)
+    mass = np.linspace(8, 20, len(agent.weights)) / beta
+    life = agent.live(
+        world.labels, beta=beta, mass=mass, c2=0.7, label_rate=2, duration=40, points=81
+    )
+
+    def descend(momentum, rate):
+        path, step = [agent.weights] * 2, 0
+        for k in range(79):
+            gradient = round_gradient(agent, path[-1], world.labels, k)
+            weights, step = twin.momentum_step(path[-1], step, gradient, momentum, rate)
+            path.append(weights)
+        return path
+
+    momentum, rate = twin.momentum_and_rate(beta, mass, 0.7, 0.5)
+    assert abs(life.weights - descend(momentum, rate)).max() < 1e-8
+    assert abs(life.weights - descend(momentum, rate * 1.0001)).max() > 1e-7
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_a_life_with_rule_and_kicks_matches_scipy(world, differences, loss):
+    agent = Agent(world.tasks, world.rule, loss=loss, hidden=2)
+    size, mass = len(agent.weights), np.repeat([0.5, 2.0], [7, 9])
+    a, b = agent.slices.values()
+
+    def penalty(point):
+        weights, x, y = point[:-1], 2 * np.sin(point[-1]), np.cos(2 * point[-1])
+        a_x, a_y = (twin.network_truth(weights[a], np.array([value])) for value in (x, y))
+        return twin.rule_penalty(a_x, a_y, twin.network_truth(weights[b], np.array([x, y])), 3)
+
+    def rates(state, time):
+        point, velocity = np.append(state[:size], time), state[size:-2]
+        *slopes, power = (penalty(point + step).imag / 1e-30 for step in 1e-30j * np.eye(size + 1))
+        push = twin.acceleration(velocity, np.array(slopes), 0.4, mass)
+        return [*velocity, *push, twin.dissipation_rate(velocity, 0.4, mass), power]
+
+    state = np.append(agent.weights, np.zeros(size + 2))
+    for k in range(4):
+        state = integrate.odeint(rates, state, [k, k + 1], rtol=1e-10, atol=1e-10)[-1]
+        before = state[size:-2].copy()
+        after = twin.kick(before, round_gradient(agent, state[:size], world.labels, k), 2, mass)
+        state[size:-2] = after
+        state[-1] += twin.kinetic_energy(after, mass) - twin.kinetic_energy(before, mass)
+
+    paths = {"x": "2*sin(t)", "y": "cos(2*t)"}
+    life = agent.live(
+        world.labels,
+        beta=0.4,
+        mass={"A": 0.5, "B": 2},
+        c1=3,
+        c2=2,
+        duration=4,
+        stimulus=paths,
+        points=2,
+    )
+    np.testing.assert_allclose(life.weights[-1], state[:size], atol=1e-6)
+    expected = twin.kinetic_energy(after, mass), penalty(np.append(state[:size], 4)), *state[-2:]
+    np.testing.assert_allclose(life.energy.iloc[-1], expected, atol=1e-6)
+
+
+@pytest.mark.parametrize(("logic", "loss"), list(itertools.product(LOGICS, LOSSES)))
+def test_the_ledger_balances_at_the_ends_of_every_setting(world, imbalance, logic, loss):
+    agent = Agent(world.tasks, world.rule, logic=logic, loss=loss)
+    for beta, mass, c1, c2 in itertools.product([0, 1, 1000], [0.001, 1, 1000], [0.1, 10], [0, 10]):
+        life = agent.live(world.labels, beta=beta, mass=mass, c1=c1, c2=c2, duration=20, points=21)
+        assert np.isfinite(life.weights).all()
+        assert imbalance(life.energy) <= 1e-6 * passed(life.energy), (beta, mass, c1, c2)
+
+
+def test_a_sign_error_in_the_supplied_power_breaks_the_balance(world, imbalance, monkeypatch):
+    agent, record = Agent(world.tasks, world.rule), stimulus.Stimulus.record
+    energy = agent.live(world.labels, duration=20).energy
+    assert imbalance(energy.assign(supplied=-energy.supplied)) > 0.1 * passed(energy)
+
+    def with_rates_reversed(self):
+        gradient = self._graph.gradient
+        self._graph.gradient = lambda *given: [self._graph.scale(-1.0, gradient(*given)[0])]
+        return record(self)
+
+    monkeypatch.setattr(stimulus.Stimulus, "record", with_rates_reversed)
+    monkeypatch.setattr(failure, "MAX_STEPS", 10_000)
+    with pytest.raises(SimulationError):  # no step is short enough to make the books agree
+        agent.live(world.labels, duration=20)
+
+
+def test_the_rule_teaches_b_what_no_label_says(imbalance):
+    scores = []
+    for seed in range(10):
+        world = IntervalWorld(seed)
+        assert not world.labels["B"][1].any() and not world.truth("B", world.labels["B"][0]).any()
+        agent = Agent(world.tasks, world.rule, seed=seed)
+        lives = [one.live(world.labels, **world.settings) for one in (agent, agent.without_rules())]
+        assert imbalance(lives[0].energy) < 1e-6 * passed(lives[0].energy)
+        scores.append([world.accuracy(life) for life in lives])
+    with_rule, without = np.median(scores, axis=0)
+    assert with_rule >= 0.95
+    assert without == pytest.approx(0.5, abs=0.02)
+
+
+def test_accuracy_is_balanced_and_follows_time(world):
+    life = Agent(world.tasks, world.rule).live(world.labels, duration=300)
+    points = np.random.default_rng(5).uniform(-2, 2, 40_000)
+    holds = abs(points) < 1
+    for time, score in zip([0, 300], world.accuracy(life, "A", [0, 300]), strict=True):
+        says = life.truth("A", points, time) > 0.5
+        assert score == pytest.approx((says[holds].mean() + 1 - says[~holds].mean()) / 2, abs=0.03)
+
+
+def test_a_kick_is_a_jump_in_kinetic_and_supplied_alone(world):
+    energy = Agent(world.tasks, world.rule).live(world.labels, duration=5).energy
+    jump = energy.loc[3.0].diff().iloc[1]
+    assert jump.kinetic == pytest.approx(jump.supplied) and jump.kinetic != 0
+    assert jump.potential == jump.dissipated == 0
+
+
+def test_labels_recur_in_turn_or_arrive_when_told():
+    labels = {"A": ([0, 1, 2], [1, 0, 1]), "B": ([[0, 1], [2, 3]], [0, 1], [2.25, 0])}
+    life = Agent({"A": 1, "B": 2}).live(labels, duration=2.5, label_rate=2)
+    assert life.labels("A").inputs.ravel().tolist() == [0, 1, 2, 0, 1]
+    assert life.labels("A", 2.1, last=2).times.tolist() == [1.5, 2]
+    assert life.labels("B").truths.tolist() == [1, 0]
+    jumps = life.energy.index[life.energy.index.duplicated()]
+    assert jumps.tolist() == [0, 0.5, 1, 1.5, 2, 2.25, 2.5]
+
+
+def test_the_units_of_the_inputs_change_nothing(world):
+    agent, grid = Agent(world.tasks, world.rule), np.linspace(-2, 2, 18).reshape(3, 3, 2)
+    moved = {task: (1000 * x + 5e4, truths) for task, (x, truths) in world.labels.items()}
+    plain, other = agent.live(world.labels, duration=50), agent.live(moved, duration=50)
+    np.testing.assert_allclose(
+        other.truth("B", 1000 * grid + 5e4), plain.truth("B", grid), atol=1e-5
+    )
+
+
+def test_the_default_stimulus_covers_every_pair(world):
+    shown = Agent(world.tasks, world.rule).live(world.labels, duration=1).stimulus(np.arange(5000))
+    counts = np.histogram2d(shown["x"], shown["y"], 4, [[-2, 2]] * 2)[0]
+    assert counts.sum() == 5000 and counts.min() > 5000 / 16 / 2
+
+
+def test_a_task_with_no_labels_is_learned_from_a_rule():
+    heights = np.random.default_rng(0).uniform(150, 200, 100)
+    agent = Agent({"Tall": 1, "Short": 1}, "Short(h) <-> ~Tall(h)")
+    life = agent.live({"Tall": (heights, heights > 175)}, c1=0.2, duration=2000)
+    assert life.truth("Short", [155, 195]) == pytest.approx([1, 0], abs=0.1)
+
+
+def test_a_long_life_streams_in_bounded_memory(world, monkeypatch):
+    monkeypatch.setattr(upbringing, "LEDGER_KICKS", 100)
+    agent = Agent(world.tasks, world.rule)
+    pieces = list(agent.live_in_pieces(world.labels, duration=3000))
+    assert len(pieces) > 2 and len(pieces[-1].energy) <= 501 + 2 * 101
+    np.testing.assert_array_equal(
+        pieces[-1].weights, agent.live(world.labels, duration=3000).weights
+    )
+    assert np.shares_memory(pieces[0].weights, pieces[-1].weights)
+    assert next(agent.live_in_pieces(world.labels, duration=4e6)).energy.index[-1] < 4e4
+
+
+def test_new_rules_need_no_compilation(world):
+    for logic, rule in zip(LOGICS, ["", "A(x) | B(y, x)", "2: A(z)\nA(x) <-> A(y)"], strict=True):
+        Agent(world.tasks, rule, logic=logic, hidden=len(rule) + 1).live(world.labels, duration=2)
+    assert len(kicks.live_on.signatures) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"labels": {"C": ([0], [1])}}, "no task 'C'"),
+        ({"labels": {"B": ([[0, 1, 2]], [1])}}, "examples × 2"),
+        ({"labels": {"A": ([0, 1], [1])}}, "2 inputs but 1 truths"),
+        ({"labels": {"A": ([0], [-1])}}, r"from 0 \(no\)"),
+        ({"labels": {"A": ([np.nan], [1])}}, "NaN"),
+        ({"labels": {"A": np.zeros(4)}}, r"\(inputs, truths\)"),
+        ({"labels": [1]}, "labels must be like"),
+        ({"mass": {"A": 0}}, "greater than 0"),
+        ({"mass": [1, 2]}, "58 weights"),
+        ({"beta": -1}, "beta"),
+        ({"c1": np.nan}, "c1"),
+        ({"duration": 1e9}, "Lower label_rate"),
+        ({"stimulus": {"z": "t"}}, "no variable 'z'"),
+        ({"stimulus": {"x": "sin(u)"}}, "only on the time"),
+        ({"stimulus": {"x": "log(t - 1)"}}, "undefined"),
+    ],
+)
+def test_bad_lives(world, change, message):
+    with pytest.raises(ValueError, match=message):
+        Agent(world.tasks, world.rule).live(**{"labels": world.labels, **change})
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"tasks": ["A"]}, "number of arguments"),
+        ({"tasks": {"A": 0}}, "number of arguments of A"),
+        ({"tasks": {"is big": 1}}, "cannot be called"),
+        ({"tasks": {"Or": 1}}, "cannot be called"),
+        ({"logic": "goedel"}, "Did you mean 'godel'"),
+        ({"rules": [3]}, "must be text"),
+        ({"tasks": {"A": 1000}, "hidden": 1000}, "fewer"),
+    ],
+)
+def test_bad_agents(change, message):
+    with pytest.raises(ValueError, match=message):
+        Agent(**{"tasks": {"A": 1}, **change})
+
+
+def test_logics_may_be_spelt_properly():
+    names = [Agent({"A": 1}, logic=name).logic for name in ("Łukasiewicz", "Gödel")]
+    assert names == ["lukasiewicz", "godel"]
