@@ -159,7 +159,7 @@ class Column:
             if number is None or value is None or number.unit != unit:
                 raise ValueError(
                     f"{self._place(code)} holds {quoted(text)}, which is not a number like the "
-                    "rest of its column. Correct the cell or leave it empty."
+                    "rest of its column. Correct the cell, empty it, or leave out the column."
                 )
             if not mark and number.point != number.comma and self._sheet.usual_decimal not in text:
                 raise ValueError(

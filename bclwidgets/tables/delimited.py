@@ -70,17 +70,25 @@ def _records(data: bytes, delimiter: str) -> Iterator[_Record]:
 def _delimiter(data: bytes) -> str:
     """The mark that splits the most rows, and into the same number of cells."""
 
-    def fit(mark: str) -> int:
+    def lengths(mark: str) -> Counter[int]:
         filled = (record.cells for record in _records(data, mark) if record.cells)
         try:
-            lengths = Counter(len(cells) for cells in islice(filled, HEAD_ROWS))
+            return Counter(len(cells) for cells in islice(filled, HEAD_ROWS))
         except csv.Error:
-            return 0
-        del lengths[1]
-        return lengths.total() + max(lengths.values(), default=0)
+            return Counter()
 
+    def fit(mark: str) -> int:
+        split = [rows for length, rows in lengths(mark).items() if length > 1]
+        return sum(split) + max(split, default=0)
+
+    if re.fullmatch(rb"[^,;\t\n]+(\n-?\d+(,\d+)?)+\n*", data[:1000].rstrip(b",-")):
+        return ";"  # one column, with decimal commas
     best = max(_DELIMITERS, key=fit)
-    return best if fit(best) else " " if fit(" ") > 2 else ","
+    if fit(best):
+        return best
+    # R's write.table parts cells with spaces, and may give its header one cell less.
+    by_spaces = lengths(" ")
+    return " " if max(by_spaces.values(), default=0) >= by_spaces.total() - 1 > 0 else ","
 
 
 def _survey(data: bytes, delimiter: str) -> tuple[Rows, dict[int, _Shape]]:

@@ -68,6 +68,9 @@ def interpret(
         notes.append(f"The names are in {quoted(naming.heading)}.")
     elif not has_names(sheet):
         notes.append("No column holds names, so the rows are numbered.")
+    rows = sheet.cells.index
+    if sheet.from_file and (blank := int(rows[-1] - rows[0]) + 1 - len(rows)):
+        notes.append(f"Skipped {counted(blank, 'empty row')}.")
     for kind, use in _USED_AS.items():
         if headings := [column.heading for column in used if column.kind is kind]:
             notes.append(f"{use}: {listed(headings)}.")

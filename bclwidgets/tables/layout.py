@@ -66,7 +66,10 @@ def body(cells: pd.DataFrame, layout: Layout) -> Sheet:
         set_apart = numbers[at] - numbers[at - 1] > cells.index[1] - cells.index[0]
         if _REMARK.match(rows[at][0]) or (set_apart and " " in rows[at][0]):
             end = at
-    while end > 1 and _SUMMARY.fullmatch(rows[end - 1][0]):
+    # "Average" is no summary where it is one of a column's levels.
+    while end > 1 and _SUMMARY.fullmatch(word := rows[end - 1][0]):
+        if cells.isin([word]).sum().max() > 1:
+            break
         end -= 1
     changes = layout.changes + [
         f"Left out row {numbers[at]}, {quoted(rows[at][0])}: a total or a remark."
@@ -88,38 +91,54 @@ def _titles(rows: list[list[str]], numbers: list[int]) -> int:
     """How many rows stand above the table."""
     filled = [sum(map(bool, row)) for row in rows]
     usual = median_high(filled[len(filled) // 2 :])
-    measured = _measured(rows[len(rows) // 2 :])
-    for at, row in enumerate(rows[:-1]):
-        # pandas writes a one-column table under a header of one cell, with a blank before it.
-        lone = filled[at] == 1 and (usual > 2 or (usual == 2 and bool(row[0])))
-        comment = row[0].startswith("#") and len(row[0]) > 1 and filled[at] != usual
-        set_apart = numbers[at + 1] > numbers[at] + 1 and filled[at] < usual - (not row[0])
-        wider_header_follows = bool(measured) and any(
-            filled[later] > filled[at] and all(_is_word(rows[later][c]) for c in measured)
-            for later in range(at + 1, min(at + 10, len(rows) - 1))
-            if not all(_is_word(row[c]) for c in measured)
-            and not all(_is_value(rows[later - 1][c]) for c in measured)
-        )
-        if not (lone or comment or set_apart or wider_header_follows):
+    measured = _numeric_columns(rows[len(rows) // 2 :])
+
+    def plainly_title(at: int) -> bool:
+        first = rows[at][0]
+        if 0 in measured and numeral(first):
+            return False
+        # A header may lack its first cell, as those of R and pandas do.
+        narrow = filled[at] < usual - (not first)
+        comment = first.startswith("#") and len(first) > 1 and filled[at] != usual
+        return comment or (narrow and (filled[at] == 1 or numbers[at + 1] > numbers[at] + 1))
+
+    def header_width(at: int) -> int:
+        """How many columns the row heads, if it could be a header."""
+        row = rows[at]
+        if any(numeral(row[c]) for c in measured or range(len(row))):
+            return 0
+        heads = any(_is_word(row[c]) for c in measured) or not _recurs(row, rows[at + 1 :])
+        return heads * (filled[at] + (not row[0]))
+
+    top = next((at for at in range(len(rows) - 1) if not plainly_title(at)), len(rows) - 1)
+    # Other titles, such as "Pets, May 2024", show by a better header before the first object.
+    for at in range(top, min(top + 10, len(rows) - 1)):
+        heads_names = suggests_names(rows[at][0]) and filled[at] > usual / 2
+        if heads_names or header_width(at) >= 0.75 * usual:
             return at
-    return len(rows) - 1 if filled[-1] > 1 and max(filled[:-1], default=1) == 1 else 0
+        values = (
+            all(numeral(rows[at][c]) for c in measured)
+            if measured
+            else _recurs(rows[at], rows[at + 1 :])
+        )
+        if filled[at] >= usual and values:
+            break
+    return top
 
 
 def _is_header(row: list[str], below: list[list[str]], number: int) -> bool:
     """Whether the row differs in kind from those below it."""
     first = next(filter(None, row))
-    if triple_positions(row) or suggests_names(first):
+    if triple_positions(row) or (suggests_names(first) and first.casefold() not in ANSWERS):
         return True
-    measured = _measured(below)
-    if not measured:
-        recurs = [any(other[at] == cell for other in below) for at, cell in enumerate(row) if cell]
-        return not any(recurs) and not any(numeral(cell) for cell in row)
+    measured = _numeric_columns(below)
     words = [at for at in measured if _is_word(row[at])]
-    values = [at for at in measured if _is_value(row[at])]
-    numerals = [at for at in values if numeral(row[at])]
-    if not values or (words and not numerals) or _numbered(row, numerals, below):
-        # "x,y" over numbers is a header, though "y" could be a yes.
-        return bool(words or values)
+    numerals = [at for at in measured if numeral(row[at])]
+    if not numerals:
+        answers = any(len(cell) > 1 and cell.casefold() in ANSWERS for cell in row)
+        return bool(words) or not (answers or _recurs(row, below))
+    if _numbered(row, numerals, below):
+        return True
     if words:
         raise ValueError(
             f"Row {number} could be the header or an object: column {words[0] + 1} holds the word "
@@ -129,11 +148,16 @@ def _is_header(row: list[str], below: list[list[str]], number: int) -> bool:
     return False
 
 
+def _recurs(row: list[str], below: list[list[str]]) -> bool:
+    """Whether any cell is found again in its column, as a heading is not."""
+    return any(cell and cell == other[at] for other in below for at, cell in enumerate(row))
+
+
 def _holds_units(row: list[str], below: list[list[str]]) -> bool:
     """Whether the row has words above the numbers, and either no name or brackets around them."""
-    measured = _measured(below)
+    measured = _numeric_columns(below)
     units = [row[at] for at in measured if row[at].casefold() not in EMPTY]
-    if not units or any(map(_is_value, units)):
+    if not units or any(map(numeral, units)):
         return False
     return (0 not in measured and not row[0]) or all(unit[0] in "([" for unit in units)
 
@@ -154,16 +178,12 @@ def _numbered(row: list[str], columns: list[int], below: list[list[str]]) -> boo
     return in_order and len(counts) > 1 and (not row[0] or (not whole_below and len(counts) > 2))
 
 
-def _measured(rows: list[list[str]]) -> list[int]:
-    """The columns that hold mostly numbers, or yes and no."""
+def _numeric_columns(rows: list[list[str]]) -> list[int]:
+    """The columns that hold more numbers than words."""
     columns = zip(*sample(rows), strict=True)
-    balance = [sum(_is_value(cell) - _is_word(cell) for cell in cells) for cells in columns]
+    balance = [sum(bool(numeral(cell)) - _is_word(cell) for cell in cells) for cells in columns]
     return [at for at, lead in enumerate(balance) if lead > 0]
 
 
-def _is_value(cell: str) -> bool:
-    return cell.casefold() in ANSWERS or numeral(cell) is not None
-
-
 def _is_word(cell: str) -> bool:
-    return cell.casefold() not in PLACEHOLDERS and not _is_value(cell)
+    return cell.casefold() not in PLACEHOLDERS and not numeral(cell)

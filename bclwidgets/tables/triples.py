@@ -37,16 +37,17 @@ def triple_positions(headings: list[str]) -> list[int] | None:
 
 
 def holds_triples(sheet: Sheet) -> bool:
-    """Whether the headings say so or, without any, three columns of words name things again."""
+    """Whether the headings say so or, without any, its words refer to each other as triples do."""
     if positions := triple_positions(sheet.headings):
         return sheet.cells.iloc[:, positions[1]].dtype.kind == "O"
     cells = sheet.cells
     if any(sheet.headings) or [dtype.kind for dtype in cells.dtypes] != ["O"] * 3:
         return False
-    subjects = cells.iloc[:, 0]
-    return bool(subjects.duplicated().any() or cells.iloc[:, 2].isin(subjects).any()) and not any(
-        numeral(as_text(verb)) for verb in cells.iloc[:, 1].unique()
+    subjects, verbs, objects = (
+        {as_text(cell) for cell in part.unique()} for _, part in cells.items()
     )
+    linked = subjects & objects or verbs & {"type", *_SPELLINGS}
+    return bool(linked) and not any(map(numeral, subjects | verbs)) and not verbs <= objects
 
 
 def from_sheet(sheet: Sheet) -> pd.DataFrame:

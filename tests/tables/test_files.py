@@ -103,6 +103,15 @@ def test_what_surrounds_the_table_is_left_out_and_told(read, form):
         ("dog,red\ncat,red\nowl,tan\n", ["column 2=tan"], 3),
         ("dog,NA,1\ncat,2,3\nowl,4,5\n", ["column 2", "column 3"], 3),
         ("dog,,,\ncat,2,3,1\nowl,4,5,2\n", ["column 2", "column 3", "column 4"], 2),
+        ("x\n0,5\n1\n3,25\n", ["x"], 3),
+        ("x,n\n1,2\n3,4\n", ["x", "n"], 2),
+        (",eyes\n1,blue\n2,blue\n3,green\n", ["eyes=green"], 3),
+        ("Pets, 2024\nx,y,z\n1,2,3\n4,5,6\n", ["x", "y", "z"], 2),
+        ("Pets, 2024\nx,y\n1,2\n4,5\n", ["x", "y"], 2),
+        ("1,m\n5,f\n4,f\n3,m\n", ["column 1", "column 2=m"], 4),
+        ("No,1\nYes,2\nNo,3\n", ["column 1", "column 2"], 3),
+        ("7,a,x\n7,b,x\n9,a,z\n", ["column 1", "column 2=b", "column 3=z"], 3),
+        ("look,x\nPlain,1\nAverage,2\nPlain,3\nAverage,4\n", ["look=Plain", "x"], 4),
         ("x,y\nNA,NA\n1,2\n3,4\n", ["x", "y"], 3),
         ("name,x,y\na,1,2\nb,3,4\nred panda,,\n", ["x", "y"], 3),
         ("animal,x,y,z\na,,,\nb,3,,\nc,1,2,3\nd,2,3,4\n", ["x", "y", "z"], 4),
@@ -118,6 +127,7 @@ def test_header_or_first_object(read, content, features, rows):
     [
         ("Title\n\nname,x\na,1\n\nb,heavy\nc,3\n", "Row 6, column 'x' holds 'heavy'"),
         ("name,x\na,heavy\nb,2\nc,3\n", "Row 2, column 'x' holds 'heavy'"),
+        ("name,x,\na,heavy,red\nb,2,red\nc,3,tan\n", "Row 2, column 'x' holds 'heavy'"),
         ("name,x\na,1\nb,inf\n", "Row 3, column 'x' is infinite"),
         ("name,x\na,1 kg\nb,2 kg\nc,3 g\n", "Row 4, column 'x' holds '3 g'"),
         ("name;x\na;1,5\nb;2,5\nc;3.5\n", "Row 4, column 'x' holds '3.5'"),
@@ -144,6 +154,10 @@ def test_options_settle_what_is_ambiguous(read):
     assert read("name;x\na;7\nb;1.234\n", decimal=",").objects.loc["b", "x"] == 1234
     assert read("name;x\na;7\nb;1.234\n", decimal=".").objects.loc["b", "x"] == 1.234
     assert read("5,7\n1,2\n3,4\n", header=True).objects.columns.tolist() == ["5", "7"]
+
+
+def test_empty_rows_are_counted(read):
+    assert "Skipped 2 empty rows." in read("x,y\n1,2\n,\n\n3,4\n").notes
 
 
 def test_a_short_row_is_told(read):
