@@ -4,12 +4,13 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
-from bokeh.models import Line, Scatter
+from bokeh.models import Line
 
+from ..arguments import number
 from ..mechanics import Path, saddle_horizon, true_path
-from . import bars, motion
+from . import bars, marks, motion
 from .controls import MASS, Slider, evenly, setting
-from .palette import GIVEN, INK, LEARNED, PAPER, RIVAL
+from .palette import INK
 from .plot import Plot
 from .scene import Axes, Scene, round_up, thin
 
@@ -49,17 +50,17 @@ class ActionLab(motion.LandscapeLab):
     def plots(cls, view: str) -> list[Plot]:
         paths = Plot("paths", "Paths with the same ends", x="time", left=32)
         paths.add("true", Line(line_color=INK, line_width=2), "true")
-        paths.add("bent", Line(line_color=LEARNED, line_width=3), "bent")
-        paths.add("straight", Line(line_color=RIVAL, line_width=2, line_dash="dashed"), "straight")
-        paths.add("ends", Scatter(marker="diamond", size=14, fill_color=GIVEN, line_color=INK))
+        paths.add("bent", marks.learned(), "bent")
+        paths.add("straight", marks.rival(), "straight")
+        paths.add("ends", marks.given())
         change = Plot("change", "The change in S", x="bend", y="ΔS")
-        change.add("changes", Line(y="true", line_color=LEARNED, line_width=3), "from true")
+        change.add("changes", marks.learned(y="true"), "from true")
         change.add(
             "changes",
-            Line(y="straight", line_color=RIVAL, line_width=2, line_dash="dashed"),
+            marks.rival(y="straight"),
             "from straight",
         )
-        change.add("here", Scatter(size=13, fill_color=INK, line_color=PAPER))
+        change.add("here", marks.here())
         change.report_taps()
         modes = bars.named_plot("modes", "Does a bend raise S?", x="curvature of S")
         bars.add_bars(modes)
@@ -75,7 +76,7 @@ class ActionLab(motion.LandscapeLab):
             mass=settings.mass,
             horizon=settings.horizon,
         )
-        bend = settings.amplitude, settings.mode
+        bend = number("amplitude", settings.amplitude, at_least=-100, at_most=100), settings.mode
         return Bending(
             path, path.bent(*bend), *bend, float(path.action_change(*bend)), saddle_horizon(path)
         )
@@ -120,7 +121,10 @@ class ActionLab(motion.LandscapeLab):
         sentence = f"This bend changes S by {result.change:+.3g}."
         if result.saddle is None:
             return f"{sentence} The true path is a minimum: every small bend raises S."
-        return f"{sentence} The true path is a saddle, as it is for every horizon beyond {result.saddle:.3g}: some bends lower S."
+        return (
+            f"{sentence} The true path is a saddle, as it is for every horizon beyond "
+            f"{result.saddle:.3g}: some bends lower S."
+        )
 
     def tapped(self, plot: str, x: float, y: float) -> None:
         self.amplitude = min(BEND.values, key=lambda value: abs(value - x))

@@ -26,8 +26,9 @@ def app(query: str) -> ipywidgets.Widget:
     except ValueError as error:
         lab = lab_class("ConceptLab")()
         problem = f"This link cannot be opened. {error} Here is the concept lab instead."
+    current = {type(lab).__name__: " aria-current=page"}
     menu = " ".join(
-        f'<a href="?lab={name}"{" aria-current=page" * (name == type(lab).__name__)}>{lab_class(name).title}</a>'
+        f'<a href="?lab={name}"{current.get(name, "")}>{lab_class(name).title}</a>'
         for name in NAMES
     )
     link = ipywidgets.HTML()

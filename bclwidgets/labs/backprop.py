@@ -5,7 +5,6 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
-from bokeh.models import Line, Scatter
 
 from ..arguments import number, whole_number
 from ..mechanics import (
@@ -15,9 +14,10 @@ from ..mechanics import (
     compare_with_backpropagation,
     distance_to_backpropagation,
 )
+from ..mechanics.labels import Labelled
+from . import marks
 from .controls import SEED, Slider, ladder, setting
 from .lab import Lab
-from .palette import INK, LEARNED, PAPER, RIVAL
 from .plot import Plot
 from .scene import Axes, Scene, padded
 
@@ -52,20 +52,18 @@ class BackpropLab(Lab):
 
     @classmethod
     def plots(cls, view: str) -> list[Plot]:
-        agent = {"line_color": LEARNED, "line_width": 3}
-        rival = {"line_color": RIVAL, "line_width": 2.5, "line_dash": "dashed"}
         weight = Plot("weight", "One weight, early on", x="labels seen", left=36)
-        weight.add("weights", Line(y="agent", **agent), "agent")
-        weight.add("weights", Line(y="rival", **rival), "backpropagation")
+        weight.add("weights", marks.learned(y="agent"), "agent")
+        weight.add("weights", marks.rival(y="rival"), "backpropagation")
         learned = Plot("learned", f"a(x) after {LABELS} labels", x="x", left=36)
-        learned.add("beliefs", Line(y="truth", line_color=INK, line_dash="dashed"), "truth")
-        learned.add("beliefs", Line(y="agent", **agent))
-        learned.add("beliefs", Line(y="rival", **rival))
+        learned.add("beliefs", marks.reference(y="truth"), "truth")
+        learned.add("beliefs", marks.learned(y="agent"))
+        learned.add("beliefs", marks.rival(y="rival"))
         limit = Plot(
             "limit", "How far apart they get", x="friction β", y="greatest distance", log="xy"
         )
-        limit.add("distances", Line(**agent), "with βμ held")
-        limit.add("here", Scatter(size=13, fill_color=INK, line_color=PAPER), "this β")
+        limit.add("distances", marks.learned(), "with βμ held")
+        limit.add("here", marks.here(), "this β")
         return [weight, learned, limit]
 
     def compute(self, settings: SimpleNamespace) -> Limit:
@@ -104,8 +102,10 @@ class BackpropLab(Lab):
     def describe(self, result: Limit, view: str) -> str:
         momentum, learning_rate, eta = result.comparison.optimiser
         return (
-            f"β = {result.beta:g} and μ = {result.mass:.3g} make the agent SGD with momentum {momentum:.3g} and "
-            f"learning rate {learning_rate:.3g}. Its weights stray at most {result.comparison.distance.max():.2g} "
+            f"β = {result.beta:g} and μ = {result.mass:.3g} make the agent SGD with momentum "
+            f"{momentum:.3g} and "
+            f"learning rate {learning_rate:.3g}. Its weights stray at most "
+            f"{result.comparison.distance.max():.2g} "
             f"from those of backpropagation with η = {eta:.3g}."
         )
 
@@ -114,9 +114,7 @@ _world = functools.lru_cache(maxsize=4)(IntervalWorld)
 
 
 @functools.lru_cache(maxsize=8)
-def _experiment(
-    seed: int, drag: float
-) -> tuple[Agent, dict[str, tuple[np.ndarray, ...]], np.ndarray]:
+def _experiment(seed: int, drag: float) -> tuple[Agent, Labelled, np.ndarray]:
     """All that does not depend on β."""
     agent, labels = Agent({"A": 1}, seed=seed), {"A": _world(seed).labels["A"]}
     return (

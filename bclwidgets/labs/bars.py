@@ -1,9 +1,11 @@
 """Rows of named bars. The names are a text glyph, which, unlike an axis, never reads TeX."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from bokeh.models import GlyphRenderer, HBar, Segment, Text
+from bokeh.models import HBar, Segment, Text
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 from numpy.typing import ArrayLike
 
 from .palette import INK, LEARNED
@@ -22,7 +24,7 @@ def named_plot(name: str, title: str, *, x: str, width: float = 1, log: str = ""
     return plot
 
 
-def writing(**place: object) -> Text:
+def writing(**place: Any) -> Text:
     return Text(text_color=INK, text_font_size="13px", text_baseline="middle", **place)
 
 

@@ -121,6 +121,25 @@ function discard(Bokeh, view) {
   Bokeh.documents.splice(Bokeh.documents.indexOf(document), 1);
 }
 
+function takeOverPainting(view) {
+  // Bokeh does not clip the overlay layer to the axes. Only text may lie outside them.
+  for (const renderer of view.model.renderers) {
+    const value = renderer.glyph.type !== "Text";
+    Object.defineProperty(view.views.get_one(renderer), "needs_clip", { value });
+  }
+  // Bokeh would wait on a timer, and measure the axes afresh. This paints in the next frame, and
+  // measures only after a range has moved.
+  let asked = false;
+  let moved = false;
+  for (const range of [view.model.x_range, view.model.y_range]) view.connect(range.change, () => (moved = true));
+  const paint = () => {
+    const method = moved ? "repaint" : "paint";
+    asked = moved = view.invalidate_dataranges = false;
+    if (!view.is_destroyed) view[method]();
+  };
+  view.schedule_paint = () => (asked ||= requestAnimationFrame(paint));
+}
+
 function reportGestures(model, name, view) {
   const plot = view.model;
   if (plot.tags.includes("taps")) {
@@ -142,8 +161,8 @@ function reportGestures(model, name, view) {
 // Builds the plots in the theme's colours, and keeps them up to date until `signal` aborts.
 async function show(model, stage, signal) {
   const { plots, names, version, ink, paper } = model.get("blueprint");
-  const theme = getComputedStyle(stage);
-  const recolor = (text) => text.replaceAll(ink, theme.color).replaceAll(paper, theme.backgroundColor);
+  const { color, backgroundColor } = getComputedStyle(stage);
+  const recolor = (text) => text.replaceAll(ink, color).replaceAll(paper, backgroundColor);
   stage.replaceChildren();
   const row = element(stage, "div", "plots");
   const panels = plots.map((plot) => panel(row, plot, recolor));
@@ -164,11 +183,7 @@ async function show(model, stage, signal) {
     const view = await embed(Bokeh, item, panels[index].box, signal);
     if (signal.aborted) return discard(Bokeh, view);
     signal.addEventListener("abort", () => discard(Bokeh, view));
-    // Bokeh does not clip the overlay layer to the axes. Only text may lie outside them.
-    for (const renderer of view.model.renderers) {
-      const value = renderer.glyph.type !== "Text";
-      Object.defineProperty(view.views.get_one(renderer), "needs_clip", { value });
-    }
+    takeOverPainting(view);
     reportGestures(model, plot.name, view);
     views.push(view);
   }
@@ -214,13 +229,15 @@ function render({ model, el }) {
   const stage = element(el, "div", "stage");
   const bar = element(el, "progress", "progress", { ariaLabel: "progress" });
   const sentence = element(el, "p", "sentence", { role: "status" });
-  const status = () => {
-    el.dataset.state = model.get("state");
-    bar.value = model.get("progress");
-    sentence.textContent = model.get("sentence");
+  const status = {
+    state: (value) => (el.dataset.state = value),
+    progress: (value) => (bar.value = value),
+    sentence: (value) => (sentence.textContent = value),
   };
-  for (const name of ["state", "sentence", "progress"]) model.on(`change:${name}`, status);
-  status();
+  for (const [name, write] of Object.entries(status)) {
+    model.on(`change:${name}`, () => write(model.get(name)));
+    write(model.get(name));
+  }
 
   let current = new AbortController();
   const rebuild = () => {

@@ -75,7 +75,8 @@ class Frame:
 
     def _lay_out(self) -> None:
         lab = self._lab
-        main, extra = [], []
+        main: list[str] = []
+        extra: list[str] = []
         for name in lab.setting_names():
             about = getattr(type(lab), name).metadata
             wanted = lab.controls is None or name in lab.controls

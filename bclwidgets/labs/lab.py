@@ -1,5 +1,6 @@
 """What every lab shares: settings, controls, running, status, reset and copy as code."""
 
+import contextlib
 import functools
 import inspect
 import threading
@@ -37,6 +38,7 @@ class Lab(ipywidgets.VBox):
     view: Any = ""
     # Shown in the lecture app.
     title: ClassVar[str]
+    children: tuple[ipywidgets.Widget, ...]
 
     def __init__(self, *, controls: Sequence[str] | None = None, **settings: Any) -> None:
         self._frame: Frame | None = None
@@ -160,7 +162,7 @@ class Lab(ipywidgets.VBox):
             frame.close()
         super().close()
         self.layout.close()
-        vars(self).pop("_repr_mimebundle_", None)
+        self.__dict__.pop("_repr_mimebundle_", None)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell in Jupyter to use it>"
@@ -190,6 +192,13 @@ class Lab(ipywidgets.VBox):
         refresh()
         widget.observe(entered, trait)
         return widget
+
+    def finished(self) -> Any:
+        """The result, for a button. It does not wait long, since that would block Stop."""
+        with contextlib.suppress(TimeoutError):
+            if (result := self.wait(timeout=2)) is not None:
+                return result
+        raise ValueError("There is no result yet. Let the run finish, and press again.")
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Jupyter hides an error in a callback. This shows it in the lab, and `wait` raises it."""
@@ -250,7 +259,7 @@ class Lab(ipywidgets.VBox):
         def gesture(content: dict[str, Any]) -> None:
             self.attempt(lambda: (self.picked if "names" in content else self.tapped)(**content))
 
-        return Canvas(_blueprint(type(self), view), gesture)
+        return Canvas(_blueprint(self.plots, view), gesture)
 
     def _show(self, report: Report) -> None:
         frame = self._frame
@@ -281,8 +290,8 @@ def _is_setting(trait: object) -> bool:
 
 
 @functools.cache
-def _blueprint(lab: type[Lab], view: str) -> dict[str, Any]:
-    return blueprint(lab.plots(view))
+def _blueprint(plots: Callable[[str], list[Plot]], view: str) -> dict[str, Any]:
+    return blueprint(plots(view))
 
 
 def _fail(error: Exception) -> Steps:

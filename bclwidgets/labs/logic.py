@@ -5,13 +5,13 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
-from bokeh.models import Image, Line, LinearColorMapper, Scatter
+from bokeh.models import Image, LinearColorMapper
 
 from ..mechanics import LOSSES, Agent, IntervalWorld, Life
-from . import motion
+from . import marks, motion
 from .controls import FRICTION, MASS, SEED, Choice, Slider, Text, ladder, setting, view_setting
 from .lab import Lab
-from .palette import GIVEN, INK, LEARNED, RIVAL, SHADES
+from .palette import LEARNED, SHADES
 from .plot import Plot
 from .scene import Axes, Film, Scene
 
@@ -51,7 +51,7 @@ class Lives(NamedTuple):
 
 
 class LogicLab(Lab):
-    """A(x) is taught by labels. B(x, y) is only ever told "no", and must learn "yes" from a rule."""
+    """A(x) is taught by labels. B(x, y) is only told "no", and must learn "yes" from a rule."""
 
     title = "Logic meets perception"
     VIEWS = ("beliefs", "energy")
@@ -75,18 +75,10 @@ class LogicLab(Lab):
                 motion.ledger_plot("kicks", "The first kicks"),
                 motion.ledger_plot("ledger", "The whole life"),
             ]
-        truth = {"line_color": INK, "line_width": 2, "line_dash": "dashed"}
-        label = {
-            "marker": "diamond",
-            "size": 9,
-            "fill_color": GIVEN,
-            "line_color": INK,
-            "line_width": 0.5,
-        }
         a = Plot("a", "a(x)", x="x", height=240, left=34)
-        a.add("a_truth", Line(**truth), "truth", still=True)
-        a.add("a_belief", Line(line_color=LEARNED, line_width=3), "belief")
-        a.add("a_labels", Scatter(**label), "latest labels")
+        a.add("a_truth", marks.reference(), "truth", still=True)
+        a.add("a_belief", marks.learned(), "belief")
+        a.add("a_labels", marks.given(9), "latest labels")
         b = Plot("b", "b(x, y)", x="x", y="y", height=240, left=30)
         shades = LinearColorMapper(palette=SHADES, low=0, high=255)
         side = WINDOW[1] - WINDOW[0]
@@ -95,18 +87,16 @@ class LogicLab(Lab):
             Image(image="image", x=WINDOW[0], y=WINDOW[0], dw=side, dh=side, color_mapper=shades),
         )
         b.key("yes", LEARNED)
-        b.add("b_truth", Line(**truth), "truth")
-        b.add("b_labels", Scatter(**label), "“no”")
-        b.add("stimulus", Scatter(size=11, fill_color=INK, line_color=None), "stimulus")
+        b.add("b_truth", marks.reference(), "truth")
+        b.add("b_labels", marks.given(9), "“no”")
+        b.add("stimulus", marks.here(), "stimulus")
         score = Plot(
             "score", "B on fresh points", x="time", y="balanced accuracy", height=240, left=34
         )
-        score.add(
-            "accuracy", Line(x="time", y="with", line_color=LEARNED, line_width=3), "with the rules"
-        )
+        score.add("accuracy", marks.learned(x="time", y="with"), "with the rules")
         score.add(
             "accuracy",
-            Line(x="time", y="without", line_color=RIVAL, line_width=3, line_dash="dashed"),
+            marks.rival(x="time", y="without"),
             "without",
         )
         score.ticks(3)
@@ -129,11 +119,12 @@ class LogicLab(Lab):
         lives = [next(stream) for stream in streams]
         due, frames = list(np.linspace(0, settings.duration, FRAMES)), []
         while True:
-            behind = int(lives[1].time[-1] < lives[0].time[-1])
+            life, twin = lives
+            behind = int(twin.time[-1] < life.time[-1])
             now = lives[behind].time[-1]
             while due and due[0] <= now * (1 + 1e-12):
-                frames.append(_frame(world, *lives, due.pop(0)))
-            draft = Lives(*lives, world, settings.duration, settings.label_rate, frames.copy())
+                frames.append(_frame(world, life, twin, due.pop(0)))
+            draft = Lives(life, twin, world, settings.duration, settings.label_rate, frames.copy())
             if not due:
                 return draft
             yield draft
@@ -174,12 +165,14 @@ class LogicLab(Lab):
         if view == "energy":
             time, last = result.life.energy.index[-1], result.life.energy.iloc[-1]
             return (
-                f"By t = {time:,.0f} labels and the moving stimulus have supplied {last['supplied']:.3g}, and friction has "
+                f"By t = {time:,.0f} labels and the moving stimulus have supplied "
+                f"{last['supplied']:.3g}, and friction has "
                 f"taken {last['dissipated']:.3g}. Each label is a jump in kinetic energy."
             )
         with_rules, without = result.accuracy()
         return (
-            f"By t = {result.frames[-1]['time']:,.0f}, B, which is only ever told “no”, has a balanced accuracy of "
+            f"By t = {result.frames[-1]['time']:,.0f}, B, which is only ever told “no”, has a "
+            "balanced accuracy of "
             f"{with_rules:.2f} with the rules and {without:.2f} without. Guessing gives 0.50."
         )
 

@@ -3,18 +3,20 @@
 import contextlib
 import functools
 from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 import ipywidgets
 import numpy as np
-from bokeh.models import Line, Scatter
+from bokeh.models import Line
 
 from ..mechanics import LANDSCAPES, Potential, Run, simulate_in_pieces
-from . import motion
-from .controls import FRICTION, MASS, Slider, box, button, evenly, ladder, setting
+from . import marks, motion
+from .controls import FRICTION, MASS, Slider, box, button, evenly, hide, ladder, setting
 from .lines import add_series, series, series_keys
-from .palette import FAINT, GIVEN, INK, LEARNED, PAPER
+from .palette import FAINT, LEARNED
 from .plot import Plot
 from .scene import FINE, FRAMES, Axes, Film, Scene, contours, padded, round_up, thin
 
@@ -23,13 +25,14 @@ Window = tuple[tuple[float, float], tuple[float, float]]
 START = Slider("start", evenly(-4, 4, 0.1), "Where the particle is let go. Or tap the landscape.")
 
 
-class PerWeight(NamedTuple):
+@dataclass(frozen=True)
+class PerWeight:
     """A slider for each weight of the landscape, for a setting that is one number or a list."""
 
     slider: Slider
 
     def __call__(self, lab: "MechanicsLab", name: str) -> ipywidgets.Widget:
-        group, sliders = box([], "group"), []
+        group = box([], "group")
 
         def values() -> list[Any]:
             with contextlib.suppress(ValueError):  # the lab's sentence says what is wrong
@@ -45,19 +48,19 @@ class PerWeight(NamedTuple):
             setattr(lab, name, [value if at == index else old for at, old in enumerate(values())])
 
         def refresh() -> None:
-            for index in range(len(sliders), len(lab.weights)):
+            for index in range(len(group.children), len(lab.weights)):
                 pair = functools.partial(read, index), functools.partial(write, index)
-                sliders.append(self.slider.bound(lab, *pair))
-            for slider, weight in zip(sliders, lab.weights, strict=False):
+                group.children += (self.slider.bound(lab, *pair),)
+            for slider, weight in zip_longest(group.children, lab.weights):
                 slider.description = f"{self.slider.label} of {weight}"
-            group.children = sliders[: len(lab.weights)]
+                hide(slider, weight is None)
 
         return lab.bind(group, refresh)
 
 
 def _friction_control(lab: "MechanicsLab", name: str) -> ipywidgets.Widget:
     def critical() -> None:
-        regime = lab.wait().regime
+        regime = lab.finished().regime
         if regime is None:
             raise ValueError("There is no critical friction: this run does not end in a bowl.")
         lab.beta = float(f"{regime.critical_frictions[0]:.4g}")
@@ -105,10 +108,10 @@ class MechanicsLab(motion.LandscapeLab):
         land.add("path", Line(line_color=LEARNED, line_width=2, line_join="bevel"))
         land.add(
             "start",
-            Scatter(marker="diamond", size=14, fill_color=GIVEN, line_color=INK),
+            marks.given(),
             "start (tap to move it)",
         )
-        land.add("particle", Scatter(size=12, fill_color=INK, line_color=PAPER), "particle")
+        land.add("particle", marks.here(), "particle")
         land.report_taps()
         weights = Plot("weights", "The weights", x="time", left=36)
         add_series(weights, "histories")

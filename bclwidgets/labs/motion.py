@@ -65,11 +65,12 @@ def landscape_control(lab: LandscapeLab, _name: str) -> ipywidgets.Widget:
             known.potential.formula if known else getattr(lab.landscape, "formula", lab.landscape)
         )
 
+    choices: dict[str, Any] = {name: name for name in LANDSCAPES}
+
     def options(_lab: Lab) -> dict[str, Any]:
-        built_in = isinstance(lab.landscape, str) and lab.landscape in LANDSCAPES
-        return {name: name for name in LANDSCAPES} | (
-            {} if built_in else {"a formula": lab.landscape}
-        )
+        if not (isinstance(lab.landscape, str) and lab.landscape in LANDSCAPES):
+            choices["the formula"] = lab.landscape  # it stays, so that the student can come back
+        return choices
 
     menu = Choice("landscape", options, "A built-in landscape")
     text = Text("V =", "Type a formula, such as x^2 + 5*y^2, and press Enter")

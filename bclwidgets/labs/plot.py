@@ -5,6 +5,8 @@ from typing import Any
 from bokeh import models
 from bokeh.core.property.vectorization import Field
 from bokeh.embed import json_item
+from bokeh.models.glyph import Glyph
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from .palette import FAINT, INK, PAPER
 
@@ -33,7 +35,7 @@ class Plot:
         self.sources: dict[str, models.ColumnDataSource] = {}
         self._words: dict[str, Any] = {"title": title, "x_label": x, "y_label": y or "", "keys": []}
         self._box = {"width": width, "height": height}
-        self._figure = models.Plot(
+        self.figure = models.Plot(
             x_range=models.Range1d(start=1, end=10),
             y_range=models.Range1d(start=1, end=10),
             x_scale=models.LogScale() if "x" in log else models.LinearScale(),
@@ -50,33 +52,29 @@ class Plot:
             min_border_top=8,
             lod_threshold=None,
         )
-        self._figure.add_layout(_axis("x" in log), "below")
+        self.figure.add_layout(_axis("x" in log), "below")
         if y is not None:
-            self._figure.add_layout(_axis("y" in log), "left")
+            self.figure.add_layout(_axis("y" in log), "left")
 
     def add(
-        self, source: str, glyph: models.Glyph, key: str = "", *, still: bool = False
-    ) -> models.GlyphRenderer:
+        self, source: str, glyph: Glyph, key: str = "", *, still: bool = False
+    ) -> GlyphRenderer:
         """Draw `glyph` from the scene's entry `source`, with `key` in the legend.
 
         Glyphs go on a layer of their own, so that a change does not repaint the axes. A `still`
         glyph is one that sliders do not move: it goes beneath, with the axes.
         """
-        data = self.sources.setdefault(source, models.ColumnDataSource(name=source))
-        for spec in glyph.dataspecs():
-            value = glyph.lookup(spec).get_value(glyph)
-            if isinstance(
-                field := glyph.lookup(spec).property.to_serializable(glyph, spec, value), Field
-            ):
-                data.data[field.field] = []
-        renderer = models.GlyphRenderer(
+        data: Any = self.sources.setdefault(source, models.ColumnDataSource(name=source))
+        specs = glyph.properties_with_values().values()
+        data.data.update({spec.field: [] for spec in specs if isinstance(spec, Field)})
+        renderer = GlyphRenderer(
             data_source=data,
             glyph=glyph,
             selection_glyph=None,
             nonselection_glyph=None,
             level="glyph" if still else "overlay",
         )
-        self._figure.renderers.append(renderer)
+        self.figure.renderers.append(renderer)
         if key:
             self._words["keys"].append([key, *_swatch(glyph)])
         return renderer
@@ -87,7 +85,7 @@ class Plot:
 
     def ticks(self, x: int | list[float]) -> None:
         """About so many ticks on the x axis, or ticks at these places."""
-        axis = self._figure.below[0]
+        axis: Any = self.figure.below[0]
         if isinstance(x, int):
             axis.ticker.desired_num_ticks = x
         else:
@@ -95,21 +93,21 @@ class Plot:
 
     def report_taps(self) -> None:
         """Call the lab's `tapped` with the place of each tap."""
-        self._figure.tags = ["taps"]
+        self.figure.tags = ["taps"]
 
-    def report_picks(self, renderer: models.GlyphRenderer, *, lasso: bool = False) -> None:
+    def report_picks(self, renderer: GlyphRenderer, *, lasso: bool = False) -> None:
         """Call the lab's `picked` with the `name` column of the glyphs tapped or lassoed."""
-        self._figure.add_tools(models.TapTool(renderers=[renderer]))
+        self.figure.add_tools(models.TapTool(renderers=[renderer]))
         if lasso:
-            self._figure.add_tools(models.LassoSelectTool(renderers=[renderer], continuous=False))
+            self.figure.add_tools(models.LassoSelectTool(renderers=[renderer], continuous=False))
 
-    def hover(self, renderer: models.GlyphRenderer) -> None:
+    def hover(self, renderer: GlyphRenderer) -> None:
         """Show the `name` and `value` columns of the glyph under the pointer."""
         tip = "@name: @value{0.000}"
-        self._figure.add_tools(models.HoverTool(renderers=[renderer], tooltips=tip, limit=3))
+        self.figure.add_tools(models.HoverTool(renderers=[renderer], tooltips=tip, limit=3))
 
     def to_json(self) -> dict[str, Any]:
-        return {"name": self.name, "item": json_item(self._figure), **self._words, **self._box}
+        return {"name": self.name, "item": json_item(self.figure), **self._words, **self._box}
 
 
 def _axis(log: bool) -> models.Axis:
@@ -130,7 +128,7 @@ def _axis(log: bool) -> models.Axis:
 
 def _swatch(glyph: Any) -> tuple[str, str]:
     """The colour and the mark that stand for `glyph` in a legend."""
-    if isinstance(glyph, models.Scatter):
+    if hasattr(glyph, "marker"):
         return glyph.fill_color or glyph.line_color, glyph.marker
     if hasattr(glyph, "fill_color"):
         return glyph.fill_color, "block"

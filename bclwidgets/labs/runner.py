@@ -1,5 +1,6 @@
 """Runs a lab's newest job off the kernel's thread, and reports on it. Written once for all labs."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Generator
@@ -15,6 +16,8 @@ State = Literal["waiting", "working", "done", "stopped", "failed"]
 FIRST_PICTURE_SECONDS = 0.05
 # Later drafts are pushed unasked, so they are spaced out to build no backlog.
 DRAFT_SECONDS = 0.1
+FIRST_DRAFT_SECONDS = 0.008
+DRAG_SECONDS = 0.15  # changes closer together than this are one gesture
 
 
 class Report(NamedTuple):
@@ -32,7 +35,8 @@ class Runner:
         self._show = show
         self._changed = threading.Condition()
         self._next: Callable[[], Steps] | None = None
-        self._busy = self._stop = self._redraw = False
+        self._busy = self._stop = self._redraw = self._dragging = False
+        self._last_asked = -math.inf
         self._asked = self._started = self._answered = 0
         self._report = Report("waiting")
 
@@ -41,6 +45,8 @@ class Runner:
         with self._changed:
             self._next, self._stop = job, False
             self._asked += 1
+            now = time.monotonic()
+            self._dragging, self._last_asked = now - self._last_asked < DRAG_SECONDS, now
             self._wake()
             if not self._changed.wait_for(self._is_answered, FIRST_PICTURE_SECONDS):
                 self._show(Report("waiting"))
@@ -68,6 +74,7 @@ class Runner:
         return self._answered == self._asked
 
     def _wake(self) -> None:
+        self._changed.notify_all()
         if not self._busy:
             self._busy = True
             threading.Thread(target=self._work, name="bclwidgets-lab", daemon=True).start()
@@ -88,7 +95,8 @@ class Runner:
                 self._publish(Report("failed", error=error))
 
     def _run(self, job: Callable[[], Steps]) -> None:
-        draft, shown, due = None, None, 0.0
+        draft, shown = None, None
+        due = time.monotonic() + FIRST_DRAFT_SECONDS
         with closing(job()) as steps:
             while not self._stop:
                 try:
@@ -97,13 +105,21 @@ class Runner:
                     self._publish(Report("done", end.value))
                     return
                 draft = draft if step is None else step
-                # Even an overtaken job shows its first draft, or a drag would show nothing.
-                if draft is not shown and (time.monotonic() >= due or self._redraw):
+                # Even an overtaken job shows a first draft, or a drag would show nothing.
+                last_chance = self._next is not None and shown is None
+                if draft is not shown and (time.monotonic() >= due or self._redraw or last_chance):
                     self._publish(Report("working", draft))
+                    if shown is None and self._dragging:
+                        self._rest()
                     shown, due = draft, time.monotonic() + DRAFT_SECONDS
                 if self._next is not None:
                     return
         self._publish(Report("stopped", draft))
+
+    def _rest(self) -> None:
+        """In a drag, sharpening would be thrown away, and would take the cores from the browser."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._next or self._redraw, DRAG_SECONDS)
 
     def _publish(self, report: Report) -> None:
         with self._changed:

@@ -48,9 +48,15 @@ def encode(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [encode(item) for item in value]
     if isinstance(value, np.ndarray):
-        array = value if value.dtype in (np.uint8, np.float32) else value.astype(np.float64)
+        array = value if value.dtype == np.uint8 else _compact(value)
         return {"dtype": array.dtype.name, "shape": array.shape, "bytes": array.tobytes()}
     return value.item() if isinstance(value, np.generic) else value
+
+
+def _compact(values: np.ndarray) -> np.ndarray:
+    """Single precision, unless that could be seen, as with years or other large offsets."""
+    largest = np.fmax.reduce(np.abs(values), axis=None, initial=0)
+    return values.astype(np.float32 if 1e-20 < largest < 1e3 else np.float64)
 
 
 def thin(series: ArrayLike, buckets: int = 150) -> NDArray[np.intp]:

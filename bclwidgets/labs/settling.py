@@ -6,14 +6,14 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
-from bokeh.models import HSpan, Line, Scatter
+from bokeh.models import HSpan, Scatter
 
 from ..arguments import number
 from ..mechanics import LearningTimes, Potential, Run, learning_times, simulate
 from ..mechanics.run import REMAINDER
-from . import motion
+from . import marks, motion
 from .controls import Slider, ladder, setting
-from .palette import INK, LEARNED, PAPER
+from .palette import INK, LEARNED
 from .plot import Plot
 from .scene import Axes, Scene, round_up, thin
 
@@ -39,20 +39,18 @@ class SettlingLab(motion.LandscapeLab):
 
     @classmethod
     def plots(cls, view: str) -> list[Plot]:
-        curve = {"line_color": LEARNED, "line_width": 3}
-        here = {"size": 13, "fill_color": INK, "line_color": PAPER}
         left = Plot("left", "The energy that is left", x="time", y="share", log="y")
         left.add(
             "end", HSpan(y="y", line_color=INK, line_dash="dashed"), f"{REMAINDER:.0%}: the end"
         )
-        left.add("remaining", Line(**curve))
-        left.add("moment", Scatter(**here))
+        left.add("remaining", marks.learned())
+        left.add("moment", marks.here())
         times = Plot("times", "How long learning takes", x="friction β", y="time", log="xy")
-        times.add("curve", Line(**curve))
+        times.add("curve", marks.learned())
         times.add(
             "best", Scatter(marker="star", size=24, fill_color=LEARNED, line_color=INK), "quickest"
         )
-        times.add("here", Scatter(**here), "this β")
+        times.add("here", marks.here(), "this β")
         times.report_taps()
         return [left, times]
 
@@ -64,7 +62,8 @@ class SettlingLab(motion.LandscapeLab):
         times = _times(potential, start, number("mass", settings.mass, above=0))
         if not 0 < times.best_time < math.inf:
             raise ValueError(
-                "Learning has no end here, or no beginning. Choose a landscape with a minimum away from the start."
+                "Learning has no end here, or no beginning. Choose a landscape with a minimum "
+                "away from the start."
             )
         needed = learning_times(potential, start, [settings.beta], mass=settings.mass).best_time
         duration = max(_time_axis(times), 1.5 * needed if needed < math.inf else 0)
@@ -95,10 +94,16 @@ class SettlingLab(motion.LandscapeLab):
         ending = (
             "never ends" if run.learning_time is None else f"ends at t = {run.learning_time:.3g}"
         )
-        sentence = f"With β = {run.beta:g} learning {ending}. The quickest is t = {times.best_time:.3g}, at β = {times.best_beta:.2g}."
+        sentence = (
+            f"With β = {run.beta:g} learning {ending}. The quickest is t = "
+            f"{times.best_time:.3g}, at β = {times.best_beta:.2g}."
+        )
         if run.regime is None:
             return sentence
-        return f"{sentence} The slowest mode is critically damped at β = {run.regime.critical_frictions[0]:.3g}."
+        return (
+            f"{sentence} The slowest mode is critically damped at β = "
+            f"{run.regime.critical_frictions[0]:.3g}."
+        )
 
     def tapped(self, plot: str, x: float, y: float) -> None:
         self.beta = float(f"{x:.2g}")

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import ipywidgets
 import numpy as np
-from bokeh.models import Line, Quad, Scatter
+from bokeh.models import Quad
 
 from ..concepts.intervals import HIGHEST, IntervalPosterior, learn_interval
+from . import marks
 from .controls import Choice, Slider, Text, ladder, setting
 from .lab import Lab
-from .palette import GIVEN, INK, LEARNED, RIVAL
+from .palette import GIVEN, LEARNED, RIVAL
 from .plot import Plot
 from .scene import Axes, Scene
 
@@ -64,8 +65,8 @@ class SizeLab(Lab):
             top="y", bottom=0, left="left", right="right", fill_color=LEARNED, line_color=None
         )
         line.add("chosen", bars)
-        line.add("other", Line(line_color=RIVAL, line_width=3, line_dash="dashed"))
-        line.add("examples", Scatter(marker="diamond", size=14, fill_color=GIVEN, line_color=INK))
+        line.add("other", marks.rival())
+        line.add("examples", marks.given())
         line.report_taps()
         best = Plot("best", f"The {SHOWN} likeliest intervals", x="number", y=None, left=12)
         best.add("intervals", Quad(fill_color=LEARNED, line_color=None), "thickness is probability")
@@ -81,10 +82,10 @@ class SizeLab(Lab):
 
     def draw(self, result: Learners, view: str) -> Scene:
         numbers = result.chosen.membership.index.to_numpy()
-        marks = [
+        places = [
             (x, row) for x, count in Counter(result.chosen.examples).items() for row in range(count)
         ]
-        x, row = np.array(marks).T
+        x, row = np.array(places).T
         best = result.chosen.hypotheses.head(SHOWN)
         probability = best["probability"].to_numpy()
         depth = probability.cumsum()
@@ -121,7 +122,8 @@ class SizeLab(Lab):
             return f"{likely[0]} to {likely[-1]}" if len(likely) > 1 else f"{likely[0]} alone"
 
         return (
-            f"More likely in than out under {result.samplings[0]} sampling: {reach(result.chosen)}. "
+            f"More likely in than out under {result.samplings[0]} sampling: "
+            f"{reach(result.chosen)}. "
             f"Under {result.samplings[1]} sampling: {reach(result.other)}. "
             "Tap the line to add or remove an example."
         )

@@ -115,10 +115,12 @@ class Tab:
         self.page.set_default_timeout(PATIENCE)
         self.errors, self.outside = [], []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
-        self.page.on("request", self._note)
+        self.page.on("requestfinished", self._note)
+        self.page.on("requestfailed", self._note)
 
     def _note(self, request):
-        if not request.url.startswith((self.server.url, "blob:", "data:")):
+        inside = request.url.startswith((self.server.url, "blob:", "data:"))
+        if not inside and request.failure != "csp":  # the page's own policy stopped it unsent
             self.outside.append(request.url)
 
     def open(self, name, route="lab/workspaces/{workspace}/tree"):
@@ -128,7 +130,7 @@ class Tab:
 
     def ready(self):
         self.page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
         )
         return self
 
@@ -138,9 +140,8 @@ class Tab:
 
     def run_all(self):
         self.command("notebook:run-all-cells")
-        assert not self.page.locator(
-            "[data-mime-type='application/vnd.jupyter.stderr']"
-        ).all_inner_texts()
+        errors = self.page.locator("[data-mime-type$='jupyter.stderr']").all_inner_texts()
+        assert not errors, errors
         return self
 
     def run_cell(self, index):
@@ -154,7 +155,8 @@ class Tab:
         reply = self.page.evaluate(
             """async ([code, value]) => {
                 const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
-                return (await kernel.requestExecute({ code, silent: true, user_expressions: { value } }).done).content;
+                const request = { code, silent: true, user_expressions: { value } };
+                return (await kernel.requestExecute(request).done).content;
             }""",
             [
                 before,
@@ -230,9 +232,11 @@ class LabView:
     def data(self, plot, source):
         """The columns that BokehJS holds."""
         return self.box(plot).evaluate(
-            f"""(box, name) => Object.fromEntries(
-                Object.entries(({FIND_VIEW})(box).model.document.get_model_by_name(name).data)
-                    .map(([key, column]) => [key, Array.from(column, (v) => ArrayBuffer.isView(v) ? Array.from(v) : v)]))""",
+            f"""(box, name) => {{
+                const {{ data }} = ({FIND_VIEW})(box).model.document.get_model_by_name(name);
+                const plain = (value) => value.map ? Array.from(value, plain) : value;
+                return Object.fromEntries(Object.keys(data).map((key) => [key, plain(data[key])]));
+            }}""",
             source,
         )
 

@@ -1,9 +1,9 @@
 """The view of each precision as a spike and a slab, and of the spike probability."""
 
 import numpy as np
-from bokeh.models import Line, MultiLine, Patches, Segment, VArea
+from bokeh.models.glyphs import MultiLine, Patches, Segment, VArea
 
-from .. import bars
+from .. import bars, marks
 from ..palette import INK, LEARNED
 from ..plot import Plot
 from ..scene import Axes, Scene, round_up
@@ -25,9 +25,7 @@ def plots() -> list[Plot]:
     slabs.add("prior_slab", MultiLine(line_color=INK, line_dash="dashed"), "prior")
     shared = Plot("shared", "The spike probability", x="p, for all concepts", y="density", left=30)
     shared.add("density", VArea(y1=0, y2="posterior", fill_color=LEARNED), "posterior")
-    shared.add(
-        "density", Line(y="prior", line_color=INK, line_width=2, line_dash="dashed"), "prior"
-    )
+    shared.add("density", marks.reference(y="prior"), "prior")
     return [spikes, slabs, shared]
 
 
@@ -44,15 +42,9 @@ def draw(answer: Answer) -> Scene:
     def outline(row: int, masses: np.ndarray) -> np.ndarray:
         return row + 0.45 - scale * np.r_[0, np.repeat(masses, 2), 0]
 
-    density = answer.posterior.spike_distribution()
-    if density is None:  # it is fixed: a needle
-        needle = np.array([0, 10, 10, 0])
-        density = (
-            answer.posterior.spike_probability + np.array([-1, -1, 1, 1]) / 200,
-            needle,
-            needle,
-        )
-    probability, prior, posterior = density
+    needle = np.array([0, 5, 5, 0])  # stands for a probability that is fixed
+    fixed = answer.posterior.spike_probability + np.array([-1, -1, 1, 1]) / 200, needle, needle
+    probability, prior, posterior = answer.posterior.spike_distribution() or fixed
     return {
         "spikes": Axes((0, 1), rows),
         **bars.bar_scene(
@@ -78,7 +70,8 @@ def describe(answer: Answer) -> str:
     relevance = posterior.relevance[answer.concept]
     how = "learned to be about" if posterior.prior.spike_probability is None else "fixed at"
     sentence = (
-        f"“{answer.concept}” is expected to use {relevance.sum():.1f} of {len(relevance):,} features. "
+        f"“{answer.concept}” is expected to use {relevance.sum():.1f} of {len(relevance):,} "
+        "features. "
         f"The chance that a feature is ignored is {how} {posterior.spike_probability:.2f}."
     )
     if (shown := len(_shown(answer))) < len(relevance):

@@ -5,12 +5,14 @@ from __future__ import annotations
 import base64
 import html
 import os
+import threading
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 
 from ...tables import BUILT_IN, SUFFIXES, to_csv_bytes
-from ..controls import Choice, box, button, styled
+from ..controls import Choice, box, button, dispose, styled
 from .source import Upload
 
 if TYPE_CHECKING:
@@ -18,39 +20,65 @@ if TYPE_CHECKING:
 
 # In bytes. A Jupyter server drops a message of over 10 MiB, unless `bclwidgets` started it.
 MAX_UPLOAD = int(os.environ.get("BCLWIDGETS_UPLOAD_LIMIT", 10_000_000))
+TOO_LARGE = (
+    f"over the limit of {MAX_UPLOAD / 1e6:g} MB for an upload. Put it beside the notebook instead, "
+    "and give its name to bcl.ConceptLab."
+)
+
+
+class _UploadButton(ipywidgets.FileUpload):
+    """A file beyond the server's limit never arrives: it breaks the connection, and this widget.
+
+    The one sign of that is the browser, connected again, asking for the whole state.
+    """
+
+    reconnected: Callable[[], None] | None = None
+
+    def get_state(self, key: Any = None, drop_defaults: bool = False) -> dict[str, Any]:
+        if key is None and self.reconnected is not None:
+            # Later, because ipywidgets is now looping over the widgets that this would change.
+            threading.Timer(0.5, self.reconnected).start()
+            self.reconnected = None
+        return super().get_state(key, drop_defaults)
 
 
 def table_chooser(lab: ConceptLab, _name: str) -> ipywidgets.Widget:
     def options(lab: ConceptLab) -> dict[str, Any]:
         return {name: name for name in BUILT_IN} | lab.own_tables
 
-    def receive(files: tuple[dict[str, Any], ...]) -> None:
-        if not files:
+    def receive(upload: _UploadButton) -> None:
+        if not upload.value:
             return
-        name, content = files[0]["name"], files[0]["content"]
+        name, content = upload.value[0]["name"], upload.value[0]["content"]
         upload.value = ()  # so that the same file, mended, can be sent again
         try:
             if len(content) > MAX_UPLOAD:
-                raise ValueError(
-                    f"It takes {len(content) / 1e6:,.1f} MB, and the limit here is "
-                    f"{MAX_UPLOAD / 1e6:g} MB. Put it beside the notebook, and open it with "
-                    f"bcl.ConceptLab({name!r})."
-                )
+                raise ValueError(f"It is {TOO_LARGE}")
             lab.open_table(Upload(name, bytes(content)))
         except ValueError as error:
-            raise ValueError(
-                f"{name} was not read. {error} The lab still shows {lab.source.name}."
-            ) from error
+            still = f"The lab still shows {lab.source.name}."
+            raise ValueError(f"{name} was not read. {error} {still}") from error
 
-    menu = Choice("table", options, "The objects to learn from")
-    upload = ipywidgets.FileUpload(
-        accept=",".join(SUFFIXES), description=f"Upload, up to {MAX_UPLOAD / 1e6:g} MB"
-    )
-    parts = [
-        menu.bound(lab, lambda: lab.objects, lab.open_table),
-        lab.bind(upload, lambda: None, receive),
-    ]
-    return box(parts, "row", "double")
+    def upload_button() -> ipywidgets.Widget:
+        label = f"Upload, up to {MAX_UPLOAD / 1e6:g} MB"
+        upload = _UploadButton(accept=",".join(SUFFIXES), description=label)
+        upload.observe(lambda _: lab.attempt(lambda: receive(upload)), "value")
+        upload.reconnected = renew
+        return upload
+
+    def renew() -> None:
+        if row.comm is not None:
+            broken, row.children = row.children[1], (menu, upload_button(), note)
+            dispose(broken)
+            note.value = (
+                f"The page has reconnected. If you had just chosen a file, it is {TOO_LARGE}"
+            )
+
+    menu = Choice("table", options).bound(lab, lambda: lab.objects, lab.open_table)
+    note = ipywidgets.HTML()
+    lab.bind(note, lambda: setattr(note, "value", ""))
+    row = box([menu, upload_button(), note], "row", "double")
+    return row
 
 
 def label_chooser(lab: ConceptLab, name: str) -> ipywidgets.Widget:
@@ -67,10 +95,9 @@ def label_chooser(lab: ConceptLab, name: str) -> ipywidgets.Widget:
         link.value = ""  # it would hold the results of earlier settings
 
     def offer() -> None:
-        posterior = lab.wait()
-        if posterior is None:
-            raise ValueError("There are no results yet. Press Run again.")
-        data = base64.b64encode(to_csv_bytes(posterior.to_frame())).decode()
+        data = base64.b64encode(
+            to_csv_bytes(lab.finished().to_frame().set_index("concept"))
+        ).decode()
         address = f"data:text/csv;base64,{data}"
         link.value = f'<a download="concepts.csv" href="{address}">Download concepts.csv</a>'
 

@@ -245,6 +245,7 @@ class ConceptLab(Lab):
         concept = self.shown_concept
         if concept not in posterior.examples:
             raise Wanting(
-                f"“{concept}” has no examples yet. Add one by name, or tap one of the faded objects."
+                f"“{concept}” has no examples yet. Add one by name, or tap one of the faded "
+                "objects."
             )
         return Answer(posterior, concept, self.source, SimpleNamespace(**self.settings))

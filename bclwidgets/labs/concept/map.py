@@ -6,7 +6,7 @@ from bokeh.models import Line, Scatter
 from bokeh.transform import linear_cmap
 
 from ...arguments import one_of
-from .. import bars
+from .. import bars, marks
 from ..palette import FAINT, GIVEN, INK, SHADES
 from ..plot import Plot
 from ..scene import Axes, Scene, contours, padded, round_up
@@ -24,7 +24,7 @@ def plots() -> list[Plot]:
         "points", Scatter(size="size", fill_color=shade, line_color=FAINT, line_width=0.7)
     )
     chart.add("contours", Line(line_color=INK, line_width=1.5))
-    chart.add("marks", Scatter(marker="diamond", size=15, fill_color=GIVEN, line_color=INK))
+    chart.add("marks", marks.given())
     chart.add(
         "focus", Scatter(marker="square", size=18, fill_color=None, line_color=INK, line_width=2)
     )
@@ -45,11 +45,11 @@ def draw(answer: Answer) -> Scene:
     keys = [("in-ness (larger, stronger)", SHADES[-1], "circle"), ("example", GIVEN, "diamond")]
     lines = {"x": x[:0], "y": y[:0]}
     if on_features:
-        grid = [np.linspace(*span, GRID) for span in window]
-        names = str(across.name), str(up.name)
-        lines = contours(
-            *grid, answer.posterior.inness_on_plane(answer.concept, *names, *grid), LEVELS
+        xs, ys = (np.linspace(*span, GRID) for span in window)
+        plane = answer.posterior.inness_on_plane(
+            answer.concept, str(across.name), str(up.name), xs, ys
         )
+        lines = contours(xs, ys, plane, LEVELS)
         keys.append(("0.2, 0.4, … on these two", INK, "solid"))
     focus, excess = _why(answer)
     excess = excess.iloc[np.sort(np.argsort(-excess.abs().to_numpy())[: bars.ROWS])]

@@ -1,12 +1,12 @@
 """The view of in-ness as bars, beside the features that matter."""
 
 import numpy as np
-from bokeh.models import Scatter
+import pandas as pd
 
 from ...arguments import one_of
 from ...concepts.model import object_name
-from .. import bars
-from ..palette import GIVEN, INK
+from .. import bars, marks
+from ..palette import INK
 from ..plot import Plot
 from ..scene import Axes, Scene, round_up
 from .answer import Answer, containing, spread
@@ -24,9 +24,8 @@ def plots() -> list[Plot]:
     rest = bars.named_plot("rest", "The rest", x="")
     best.report_picks(bars.add_bars(best))
     rest.report_picks(bars.add_bars(rest))
-    mark = {"marker": "diamond", "size": 13, "fill_color": GIVEN, "line_color": INK}
-    best.add("best_marks", Scatter(**mark), "example (tap a bar to change)")
-    rest.add("rest_marks", Scatter(**mark))
+    best.add("best_marks", marks.given(), "example (tap a bar to change)")
+    rest.add("rest_marks", marks.given())
     rest.key("± 2 standard errors", INK, "solid")
     best.ticks(3)
     rest.ticks(3)
@@ -87,7 +86,7 @@ def describe(answer: Answer) -> str:
 
 
 def _second_panel(answer: Answer, order: np.ndarray) -> tuple[str, np.ndarray]:
-    """What the student searched for, or else what the lesson chose, or else a spread of the rest."""
+    """What the student searched for, else what the lesson chose, else a spread of the rest."""
     names, settings = answer.posterior.objects.index, answer.settings
     if settings.search:
         found = order[containing(names, settings.search)[order]]
@@ -96,7 +95,7 @@ def _second_panel(answer: Answer, order: np.ndarray) -> tuple[str, np.ndarray]:
         chosen = [
             object_name(name, names) for name in np.ravel(settings.show).tolist()[: bars.ROWS]
         ]
-        return "Chosen objects", names.get_indexer(chosen)
+        return "Chosen objects", names.get_indexer(pd.Index(chosen))
     rest = order[bars.ROWS :]
     title = f"{bars.ROWS} of the other {len(rest):,}" if len(rest) > bars.ROWS else "The rest"
     return title, spread(rest, bars.ROWS)

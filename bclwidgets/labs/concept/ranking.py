@@ -27,7 +27,7 @@ def draw(answer: Answer) -> Scene:
     if (labels := answer.source.table.labels) is not None:
         label = answer.posterior.score(labels).loc[answer.concept, "label"]
         members = spread(np.flatnonzero(labels.reindex(ranked.index) == label), MOST_POINTS)
-        keys = [(f"{labels.name} is {label}", INK, "triangle")]
+        keys = [(f"{labels.name} is {label!s}", INK, "triangle")]
     return {
         "ranking": Axes((0, len(ranked) + 1), (-0.12, 1.02), keys=keys),
         "curve": {"x": ranks + 1, "y": ranked.to_numpy()[ranks]},

@@ -1,0 +1,86 @@
+"""What happens to a lab in a long and untidy class."""
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+LARGE = "pd.DataFrame(np.random.default_rng(0).normal(size=(3000, 30))).add_prefix('f')"
+
+
+def test_stop_and_interrupt_keep_the_examples(tab, open_lab):
+    lab = open_lab(f"bcl.ConceptLab({LARGE}, {{'c': ['1', '2']}}, tolerance=0.05)")
+    tab.python("0", before="lab.tolerance = 1e-5")
+    lab.settled("working").click("Stop")
+    expect(lab.settled("stopped").sentence).to_contain_text("Stopped early")
+    lab.click("Run again")
+    lab.settled("working")
+    tab.page.evaluate(
+        """() => new Promise((started) => {
+            const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+            const future = kernel.requestExecute({ code: "print(flush=True); lab.wait()" });
+            future.onIOPub = ({ header }) => header.msg_type === "stream" && setTimeout(started, 500);
+        })"""
+    )
+    tab.command("notebook:interrupt-kernel")
+    lab.settled("stopped")
+    assert tab.python("lab.wait().examples", before="lab.tolerance = 0.05") == {"c": ["1", "2"]}
+    lab.settled()
+
+
+def test_two_views_agree_and_a_restart_is_announced(tab, open_lab):
+    first = open_lab("bcl.SizeLab(examples=[50])")
+    tab.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
+    tab.command("notebook:create-output-view")
+    second = tab.lab(1)
+    with second.changing():
+        second.tap("line", 70, 0.5)
+    assert first.settled().data("line", "examples")["x"] == [50, 70]
+    assert first.data("line", "chosen") == second.data("line", "chosen")
+
+    first.sentence.click()
+    tab.page.evaluate("void jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    tab.page.wait_for_function(
+        """[...document.querySelectorAll(".bcl-lab")].every(
+            (lab) => getComputedStyle(lab, "::before").content.includes("lost its kernel"))"""
+    )
+    assert tab.ready().run_all().lab().data("line", "examples")["x"] == [50]
+
+
+def test_running_a_cell_again_leaves_nothing_behind_and_an_idle_lab_rests(tab, open_lab):
+    open_lab("bcl.MechanicsLab()", before="import gc, ipywidgets, os, threading")
+    inspector = tab.page.context.new_cdp_session(tab.page)
+
+    def census(runs):
+        for _ in range(runs):
+            tab.run_cell(1)
+            tab.lab()
+        plots = inspector.send(
+            "Runtime.evaluate",
+            {"expression": "Object.getPrototypeOf(Bokeh.index.roots.find((v) => v.frame))"},
+        )
+        found = inspector.send(
+            "Runtime.queryObjects",
+            {"prototypeObjectId": plots["result"]["objectId"], "objectGroup": "census"},
+        )
+        inspector.send("Runtime.releaseObjectGroup", {"objectGroup": "census"})
+        return (
+            tab.python(
+                "sum(isinstance(w, ipywidgets.Widget) and bool(w.comm) for w in gc.get_objects())"
+            ),
+            tab.python("threading.active_count()"),
+            tab.page.evaluate("Bokeh.documents.length"),
+            found["objects"]["description"],
+        )
+
+    assert census(2) == census(6)
+
+    kernel = psutil.Process(tab.python("os.getpid()"))
+    before = sum(kernel.cpu_times()[:2])
+    tab.page.evaluate(
+        """window.frames_asked = 0;
+        const ask = requestAnimationFrame;
+        window.requestAnimationFrame = (then) => (frames_asked++, ask(then)); 0"""
+    )
+    tab.page.wait_for_timeout(2000)
+    assert sum(kernel.cpu_times()[:2]) - before == pytest.approx(0, abs=0.1)
+    assert tab.page.evaluate("frames_asked") < 10
