@@ -44,8 +44,8 @@ def budget(now: Any, scale: float) -> float:
 
 
 @kernel(**INNER)
-def _allowances(particle: Particle, h: float, motion: float) -> tuple[float, float]:
-    """The error of velocity, and the leak of energy, that this step may have."""
+def _allowances(particle: Particle, h: float, motion: float) -> tuple[float, float, float]:
+    """What this step may have: an error of velocity, a leak of energy, and an unmade correction."""
     now = particle.state[0]
     scale = max(now.turnover, 0.5 * motion * motion)
     energy = budget(now, scale)
@@ -54,12 +54,14 @@ def _allowances(particle: Particle, h: float, motion: float) -> tuple[float, flo
     # mostly cancel, so a step may also draw on what the ledger has to spare.
     share = 0.25 * h / now.duration + 0.02 / (now.steps + 50)
     leak = energy * share + 0.03 * max(0.2 * energy - abs(imbalance(now, now.initial)), 0.0)
-    # Velocities that would move no weight by more than its rounding are noise.
-    extent = 0.0
+    # Rounding blurs each weight and the time, and with them the velocities and V.
+    extent, blur_of_v = 0.0, abs(now.potential) + abs(now.power) * now.time + scale
     for i in range(len(particle.mass)):
         extent += particle.mass[i] * particle.position[i] ** 2
-    noise = ROUNDING * (30 * math.sqrt((1 + h * now.beta) * extent) / h + 3e3 * motion) + _TINY
-    return blur + noise, leak + noise * motion + _TINY
+        blur_of_v += abs(particle.gradient[i] * particle.position[i])
+    noise = ROUNDING * (10 * math.sqrt((1 + h * now.beta) * extent) / h + 1e3 * motion) + _TINY
+    leak += 3 * ROUNDING * blur_of_v + _TINY
+    return blur + noise, leak, noise + min(0.2 * blur, 0.3 * leak / (motion + _TINY))
 
 
 @kernel(**INNER)
@@ -85,7 +87,7 @@ def _attempt(field: Field, particle: Particle, stages: Stages, h: float) -> tupl
     beta, coupled, quadrature = now.beta, now.coupled > 0, load(QUADRATURE, 0)
     times = now.time + h * load(NODES, 0)
     drag = begin(particle, stages, beta, h, coupled)
-    change = rate = motion = blur = allowed_leak = 0.0
+    change = rate = motion = blur = allowed_leak = settled = 0.0
     for iteration in range(_MAX_ITERATIONS + 1):
         previous = change
         change = math.sqrt((1 + h * beta) * improve(particle, stages, beta, h, drag, coupled))
@@ -99,10 +101,10 @@ def _attempt(field: Field, particle: Particle, stages: Stages, h: float) -> tupl
             twice_kinetic += particle.mass[i] * velocity * velocity
         if iteration <= 2:
             motion = math.sqrt((1 + h * beta) * total(twice_kinetic * quadrature))
-            blur, allowed_leak = _allowances(particle, h, motion)
+            blur, allowed_leak, settled = _allowances(particle, h, motion)
         rate = change / (previous + _TINY) if iteration > 1 else 0.0
         left = change * (0.3 if iteration == 1 else min(2 * rate, 1.0))
-        if left <= min(0.2 * blur, 0.3 * allowed_leak / (motion + _TINY)):
+        if left <= settled:
             break
         if not (rate < 0.7 and change < math.inf) or iteration == _MAX_ITERATIONS:
             return math.inf, 1.0
@@ -118,7 +120,6 @@ def _attempt(field: Field, particle: Particle, stages: Stages, h: float) -> tupl
     # While the ledger balances, a leak that the defects cannot explain is rounding inside V.
     if abs(drift) < max(0.15 * budget(now, now.turnover), HIDDEN_ROUNDING):
         leak = min(leak, defect * motion + h * abs(total(power * load(AT_START, 0)) - now.power))
-    allowed_leak += 10 * ROUNDING * (abs(end.potential) + now.turnover)
     return max(now.strictness * defect / blur, leak / allowed_leak), rate
 
 

@@ -60,6 +60,9 @@ class Upbringing:
                 "Lower label_rate or duration."
             )
         self.stimulus = Stimulus(agent.rulebook.atoms, self.labels, stimulus)
+        self._remedy = "Use more friction or mass, or lower c1 or c2."
+        if stimulus:
+            self._remedy += " Check also that the stimulus is defined and smooth at every time."
         c1 = checks.non_negative("c1", c1)
         field = PenaltyField.of(
             agent.rulebook, self.stimulus.record(), agent.slices, agent.hidden, c1
@@ -74,7 +77,8 @@ class Upbringing:
         while not over:
             over = live_on(field, particle, stages, teacher, diary, WORK_PER_PIECE)
             frames, entries, kicks = diary.counts
-            check_progress(particle, stops=frames + kicks)
+            if not over:
+                check_progress(particle, frames + kicks, self._remedy)
             yield Life(
                 self.agent.tasks,
                 self.agent.slices,

@@ -172,6 +172,7 @@ def test_units_and_offsets_change_nothing(scale):
         ("1 - cos(x)", 1e-7, 0),
         ("x^4 - x^2", 1e-9, 0.5**0.5),
         ("x", 0, -49),
+        ("(x - max(t - 10.3, 0))^2/2", 0, 38.7),
         ("(x - 1e10)^2", 0, 1e10),
     ],
 )
