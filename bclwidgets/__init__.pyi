@@ -1,3 +1,5 @@
+from .bridge import ConceptLandscape as ConceptLandscape
+from .bridge import simulate_concept as simulate_concept
 from .concepts import PUBLISHED_PRIOR as PUBLISHED_PRIOR
 from .concepts import Posterior as Posterior
 from .concepts import Prior as Prior
@@ -12,6 +14,7 @@ from .exercises import hint as hint
 from .exercises import solution as solution
 from .labs import ActionLab as ActionLab
 from .labs import BackpropLab as BackpropLab
+from .labs import BridgeLab as BridgeLab
 from .labs import ConceptLab as ConceptLab
 from .labs import LogicLab as LogicLab
 from .labs import MechanicsLab as MechanicsLab

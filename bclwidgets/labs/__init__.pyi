@@ -1,5 +1,6 @@
 from .action import ActionLab as ActionLab
 from .backprop import BackpropLab as BackpropLab
+from .bridge import BridgeLab as BridgeLab
 from .catalogue import warm_up as warm_up
 from .concept import ConceptLab as ConceptLab
 from .lab import Lab as Lab

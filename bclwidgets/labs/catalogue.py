@@ -11,6 +11,7 @@ NAMES = (
     "ActionLab",
     "BackpropLab",
     "LogicLab",
+    "BridgeLab",
 )
 
 
