@@ -1,0 +1,281 @@
+"""The exercises of lessons 5 to 7: motion, action and logic."""
+
+import numpy as np
+
+from ..exercise import Exercise
+from ..solutions.logic import penalty_slopes
+from ..solutions.mechanics import (
+    acceleration,
+    critical_friction,
+    dissipation_rate,
+    implies,
+    kick,
+    momentum_and_rate,
+    path_action,
+    rule_penalty,
+)
+
+Random = np.random.Generator
+
+
+# Cases have short numbers, to be worked by hand, and no 0 or 1, which would hide a lost factor.
+def _constant(random: Random) -> float:
+    return float(random.choice([0.2, 0.5, 1.5, 2.0, 3.0]))
+
+
+def _masses(random: Random) -> np.ndarray:
+    return random.choice([0.5, 2.0, 4.0, 5.0], 2, replace=False)
+
+
+def _vector(random: Random, size: int = 2) -> np.ndarray:
+    return random.choice([-4.0, -3.0, -2.0, 2.0, 3.0, 5.0], size, replace=False)
+
+
+def _truths(random: Random, size: int = 3) -> np.ndarray:
+    return random.choice([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9], size, replace=False)
+
+
+def _path(random: Random) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    time = np.cumsum([0.0, *random.choice([0.5, 1.0, 1.5], 2)])
+    return time, abs(_vector(random, 3)), _vector(random, 3), _constant(random)
+
+
+def _late_weights(time: np.ndarray, beta: float) -> np.ndarray:
+    return np.exp(beta * (time - time[-1]))
+
+
+_MOTION = [
+    Exercise(
+        acceleration,
+        lambda random: (_vector(random), _vector(random), _constant(random), _masses(random)),
+        "Move the last two terms of the equation of motion to the right, where each gains a minus "
+        "sign. Only the gradient is divided by the mass. NumPy does all the weights at once.",
+        {
+            "The mass is missing: the same slope moves a heavy weight less.": (
+                lambda v, g, beta, mass: -beta * v - g
+            ),
+            "Divide the gradient by the mass: a heavy weight is harder to move, not easier.": (
+                lambda v, g, beta, mass: -beta * v - g * mass
+            ),
+            "Only the gradient is divided by the mass. Here β is a rate, the same for any mass.": (
+                lambda v, g, beta, mass: (-beta * v - g) / mass
+            ),
+            "Your particle runs uphill. The force is minus the gradient.": (
+                lambda v, g, beta, mass: -beta * v + g / mass
+            ),
+            "Your friction speeds the particle up. It should oppose the velocity.": (
+                lambda v, g, beta, mass: beta * v - g / mass
+            ),
+            "Both terms change sign when they cross to the other side of the equation.": (
+                lambda v, g, beta, mass: beta * v + g / mass
+            ),
+            "Friction is missing: take away β times the velocity.": (
+                lambda v, g, beta, mass: -g / mass
+            ),
+        },
+    ),
+    Exercise(
+        dissipation_rate,
+        lambda random: (_vector(random), _constant(random), _masses(random)),
+        "For each weight, multiply the mass by the square of the velocity. Add these up with "
+        "np.sum, and multiply by β.",
+        {
+            "The mass is missing: at the same speed, a heavy weight has more energy to lose.": (
+                lambda v, beta, mass: beta * np.sum(v**2)
+            ),
+            "There is no ½ here: differentiating the square cancelled it. The rate is 2βT.": (
+                lambda v, beta, mass: beta * np.sum(mass * v**2) / 2
+            ),
+            "That is the rate at which T + V changes. What friction takes counts as positive.": (
+                lambda v, beta, mass: -beta * np.sum(mass * v**2)
+            ),
+            "Square the velocity: friction takes energy whichever way a weight moves.": (
+                lambda v, beta, mass: beta * np.sum(mass * v)
+            ),
+            "β is missing: with no friction, nothing should be dissipated.": (
+                lambda v, beta, mass: np.sum(mass * v**2)
+            ),
+            "That is the rate for each weight. Add them up with np.sum.": (
+                lambda v, beta, mass: beta * mass * v**2
+            ),
+        },
+    ),
+    Exercise(
+        critical_friction,
+        lambda random: (float(random.choice([3, 9, 16, 25])), float(_masses(random)[0])),
+        "The roots stop being complex where the quantity under the square root, β²/4 - k/μ, is "
+        "zero. Solve that for β.",
+        {
+            "That is the frequency of the undamped swing. Solve β²/4 = k/μ: a 2 is missing.": (
+                lambda k, mass: np.sqrt(k / mass)
+            ),
+            "2√(kμ) is critical where the force of friction is -βẇ. Ours is -βμẇ, so divide.": (
+                lambda k, mass: 2 * np.sqrt(k * mass)
+            ),
+            "The mass is missing: a heavy particle swings slowly, and needs a smaller β.": (
+                lambda k, mass: 2 * np.sqrt(k)
+            ),
+            "That is β². Take the square root.": lambda k, mass: 4 * k / mass,
+            "The ratio is upside down: a stiffer bowl needs more friction.": (
+                lambda k, mass: 2 * np.sqrt(mass / k)
+            ),
+        },
+    ),
+]
+
+_ACTION = [
+    Exercise(
+        path_action,
+        _path,
+        "The last time is time[-1], so the factors are np.exp(beta * (time - time[-1])). Multiply "
+        "them by kinetic - potential, and give the result and the times to np.trapezoid.",
+        {
+            "T + V is the energy. The action adds up the difference, T - V.": (
+                lambda t, T, V, beta: np.trapezoid(_late_weights(t, beta) * (T + V), t)
+            ),
+            "The sign is reversed: it is kinetic minus potential.": (
+                lambda t, T, V, beta: np.trapezoid(_late_weights(t, beta) * (V - T), t)
+            ),
+            "The exponential factor is missing. Without it, there would be no friction.": (
+                lambda t, T, V, beta: np.trapezoid(T - V, t)
+            ),
+            "Right but for the scale: use t - time[-1] in the exponent, so it cannot overflow.": (
+                lambda t, T, V, beta: np.trapezoid(np.exp(beta * t) * (T - V), t)
+            ),
+            "The exponent has the wrong sign: late moments should count for more.": (
+                lambda t, T, V, beta: np.trapezoid(_late_weights(t, -beta) * (T - V), t)
+            ),
+            "Give np.trapezoid the times too, or it takes them to be 1 apart.": (
+                lambda t, T, V, beta: np.trapezoid(_late_weights(t, beta) * (T - V))
+            ),
+            "A plain sum ignores the time between the points. Use np.trapezoid(values, time).": (
+                lambda t, T, V, beta: np.sum(_late_weights(t, beta) * (T - V))
+            ),
+        },
+    ),
+    Exercise(
+        kick,
+        lambda random: (_vector(random), _vector(random), _constant(random), _masses(random)),
+        "The velocity changes by -c2 * gradient / mass. Add that change to the old velocity.",
+        {
+            "That is the change. Add it to the velocity that the weights already had.": (
+                lambda v, g, c2, mass: -c2 * g / mass
+            ),
+            "This kick sends the weights towards a larger loss. Go against the gradient.": (
+                lambda v, g, c2, mass: v + c2 * g / mass
+            ),
+            "The mass is missing: the same kick changes a heavy weight's velocity less.": (
+                lambda v, g, c2, mass: v - c2 * g
+            ),
+            "Divide by the mass: the same kick changes a heavy weight's velocity less.": (
+                lambda v, g, c2, mass: v - c2 * g * mass
+            ),
+            "c₂ is missing: it sets how hard a label kicks.": lambda v, g, c2, mass: v - g / mass,
+        },
+    ),
+    Exercise(
+        momentum_and_rate,
+        lambda random: tuple(random.choice([0.2, 0.4, 1.5, 2.0, 3.0], 4, replace=False).tolist()),
+        "The momentum is the share of the velocity that survives one gap. The rate is what "
+        "multiplies the gradient in the step: a kick of c₂/μ, which coasts (1 - momentum)/β times "
+        "as far.",
+        {
+            "Return the momentum first, and then the learning rate.": (
+                lambda *case: momentum_and_rate(*case)[::-1]
+            ),
+            "c₂/(βμ) is how far a kick carries in the end. One gap covers 1 - momentum of that.": (
+                lambda beta, mass, c2, gap: (np.exp(-beta * gap), c2 / (beta * mass))
+            ),
+            "The gap is missing: the longer the wait, the less velocity survives.": (
+                lambda beta, mass, c2, gap: momentum_and_rate(beta, mass, c2, 1)
+            ),
+            "The mass is missing from the rate: a heavy weight takes smaller steps.": (
+                lambda beta, mass, c2, gap: momentum_and_rate(beta, 1, c2, gap)
+            ),
+            "c₂ is missing from the rate: a harder kick makes a longer step.": (
+                lambda beta, mass, c2, gap: momentum_and_rate(beta, mass, 1, gap)
+            ),
+            "Your momentum is above 1, so the velocity would grow. Check the exponent's sign.": (
+                lambda beta, mass, c2, gap: (
+                    np.exp(beta * gap),
+                    c2 * (1 - np.exp(beta * gap)) / (beta * mass),
+                )
+            ),
+            "β is missing from the rate: divide by (beta * mass).": (
+                lambda beta, mass, c2, gap: momentum_and_rate(beta, mass / beta, c2, gap)
+            ),
+            "Put beta * mass in brackets: as written, the mass multiplies the rate.": (
+                lambda beta, mass, c2, gap: momentum_and_rate(beta, 1 / mass, c2, gap)
+            ),
+        },
+    ),
+]
+
+_LOGIC = [
+    Exercise(
+        implies,
+        lambda random: tuple(_truths(random, 2).tolist()),
+        'Build "not (p and not q)" from the inside: "not q" is 1 - q, "and" multiplies, and the '
+        'outer "not" takes the result from 1.',
+        {
+            'That is how false the implication is. The outer "not" is missing.': (
+                lambda p, q: p * (1 - q)
+            ),
+            "That is q → p. The implication fails when p is true and q is false.": (
+                lambda p, q: implies(q, p)
+            ),
+            'That is "p and q". An implication is also true whenever p is false.': (
+                lambda p, q: p * q
+            ),
+            'That is "not (p and q)". The inner "not" is missing.': lambda p, q: 1 - p * q,
+            "Python's own and, or and not know only true and false. Use * and 1 - p.": (
+                lambda p, q: not (p and not q)
+            ),
+        },
+    ),
+    Exercise(
+        rule_penalty,
+        lambda random: (*_truths(random).tolist(), _constant(random)),
+        "The premise has the truth a_x * a_y. The rule is false as far as the premise is true "
+        "and the conclusion false. Multiply that by c1.",
+        {
+            "That rewards breaking the rule. The penalty is c₁ times 1 minus the rule's truth.": (
+                lambda a_x, a_y, b, c1: c1 * implies(a_x * a_y, b)
+            ),
+            "That charges for a true conclusion. The rule is broken when B is false: 1 - b.": (
+                lambda a_x, a_y, b, c1: c1 * a_x * a_y * b
+            ),
+            "c₁ is missing: it sets what a broken rule costs.": (
+                lambda a_x, a_y, b, c1: a_x * a_y * (1 - b)
+            ),
+            'In product logic "and" multiplies. A sum would charge when only one premise holds.': (
+                lambda a_x, a_y, b, c1: c1 * (a_x + a_y) * (1 - b)
+            ),
+            "a(y) is missing: the premise is A(x) and A(y).": (
+                lambda a_x, a_y, b, c1: c1 * a_x * (1 - b)
+            ),
+        },
+    ),
+    Exercise(
+        penalty_slopes,
+        lambda random: (*_truths(random).tolist(), _constant(random)),
+        "V is a product, and each truth value is in one factor. Its slope along that value is the "
+        "product of the other factors, with a minus sign for b, whose factor is 1 - b.",
+        {
+            "The last slope is negative: raising b lowers the penalty.": (
+                lambda a_x, a_y, b, c1: (c1 * a_y * (1 - b), c1 * a_x * (1 - b), c1 * a_x * a_y)
+            ),
+            "Those are the forces. The slopes have the opposite signs.": (
+                lambda a_x, a_y, b, c1: penalty_slopes(a_x, a_y, b, -c1)
+            ),
+            "The first two are swapped: the slope along a(x) contains a(y), and not a(x).": (
+                lambda a_x, a_y, b, c1: penalty_slopes(a_y, a_x, b, c1)
+            ),
+            "c₁ is missing: it multiplies every slope.": (
+                lambda a_x, a_y, b, c1: penalty_slopes(a_x, a_y, b, 1)
+            ),
+        },
+    ),
+]
+
+EXERCISES = [*_MOTION, *_ACTION, *_LOGIC]
