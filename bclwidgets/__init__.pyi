@@ -9,6 +9,7 @@ from .concepts import principal_components as principal_components
 from .concepts import refine_concepts as refine_concepts
 from .concepts import similarity as similarity
 from .concepts.intervals import learn_interval as learn_interval
+from .concepts.single_site import single_site_metropolis as single_site_metropolis
 from .exercises import check as check
 from .exercises import hint as hint
 from .exercises import solution as solution
@@ -18,6 +19,7 @@ from .labs import BridgeLab as BridgeLab
 from .labs import ConceptLab as ConceptLab
 from .labs import LogicLab as LogicLab
 from .labs import MechanicsLab as MechanicsLab
+from .labs import SamplerLab as SamplerLab
 from .labs import SettlingLab as SettlingLab
 from .labs import SizeLab as SizeLab
 from .mechanics import LANDSCAPES as LANDSCAPES

@@ -41,11 +41,11 @@ class Record(NamedTuple):
 
 
 @kernel(**INNER)
-def _stiffness(model: Model, bath: Bath, particle: Particle, field: Field) -> float:
+def _stiffness(model: Model, bath: Bath, particle: Particle, field: Field, ahead: float) -> float:
     """About the largest curvature of V here. In m, V is a crease of slope nτ, and 1/nτ wide."""
     n, worst = len(model.examples), 0.0
     for j in range(len(field.precision)):
-        tau = field.precision[j]
+        tau = field.precision[j] * (1 + ahead * particle.velocity[1, j])
         crease, wall = (n * tau) ** 2, tau / model.scale + abs(field.gradient[1, j])
         # A fast particle must not leap into the wall, which rises as e^s.
         worst = max(worst, crease + wall + bath.mass * particle.velocity[1, j] ** 2)
@@ -101,7 +101,9 @@ def advance(
             continue
         if step == len(noise):
             break
-        safe = bath.stride / math.sqrt(_stiffness(model, bath, particle, field))
+        safe = 0.0
+        for _ in range(2):
+            safe = bath.stride / math.sqrt(_stiffness(model, bath, particle, field, safe / 2))
         steps = np.ceil(left / (safe * math.sqrt(1 + (0.5 * bath.beta * safe) ** 2)))
         dt = left / steps
         # Pushing and drifting for h ≤ dt keeps the speed of creeping and of diffusion exact at any

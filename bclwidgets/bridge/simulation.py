@@ -24,7 +24,7 @@ MAX_HEAT = 100.0
 OPENING = 50.0  # the time that is recorded densely
 OPENING_ROWS = 501
 LATER_ROWS = 800
-STRIDE = 0.7  # the longest step, in radians of the fastest oscillation
+STRIDE = 0.35  # the longest step for one feature, in radians of the fastest oscillation
 RELAXATIONS = 50  # a cold particle gets so many before it may be called at rest
 
 # Work is counted in cells, not timed, so that a run ends in the same way on every machine.
@@ -86,6 +86,8 @@ def simulate_concept_in_pieces(
     # where there is little friction to carry it off, or little true heat to hide it.
     cooling = min(1.0, (beta + 0.01 / duration) * math.sqrt(mass))
     stride = STRIDE * math.sqrt(mass * cooling) * min(1.0, heat + 0.001) ** (1 / 3)
+    # Among several features the stiffest sets the step, so that most have finer steps than needed.
+    stride *= min(2.0, math.sqrt(len(landscape.features)))
     bath = Bath(beta, mass, heat, stride)
     return _pieces(landscape, bath, position, _blank_record(landscape, duration), generator)
 

@@ -39,7 +39,7 @@ class Summary(NamedTuple):
     by_object: Estimate  # concepts × (in-ness, raw in-ness, predictive) × objects
     by_feature: Estimate  # concepts × (relevance, precision) × features
     by_count: np.ndarray  # the chance of each number of precisions in the slab
-    draws: dict[int, np.ndarray]  # sweep: chains × concepts × (precisions, prototypes, log lik.)
+    draws: dict[int, np.ndarray]  # sweep: chains × a row of the `path` of `run_sweeps`
     sweeps: int
     seed: int
 
@@ -72,7 +72,7 @@ class Chains:
         self._sums_to_forget = [np.zeros_like(sums) for sums in self._sums]
         self._forgotten = self._to_forget = 0
         self._chains = [self._start(k) for k in range(CHAINS)]
-        self._draw_shape = n_concepts, 2 * n_features + 1
+        self._draw_shape = n_concepts, 2 * n_features + 2
         room = MAX_STORED_NUMBERS // (CHAINS * math.prod(self._draw_shape))
         self._capacity = min(MAX_DRAWS, max(8, room))
         self._thinning = 1

@@ -13,7 +13,8 @@ class Draws(NamedTuple):
     sweep: np.ndarray  # when each draw was made
     precision: np.ndarray  # chains × draws × concepts × features; 0 in the spike
     prototype: np.ndarray  # the same, in the table's own units; NaN if the feature never varies
-    log_likelihood: np.ndarray  # chains × draws × concepts
+    least_distance: np.ndarray  # chains × draws × concepts: that of the best member
+    log_likelihood: np.ndarray  # the same
     spike_probability: np.ndarray  # chains × draws
 
 
@@ -28,7 +29,7 @@ def unpack_draws(problem: Problem, summary: Summary) -> Draws:
     generator = np.random.default_rng(summary.seed)
     ignored = packed[..., :n_used] == 0
     anywhere = generator.normal(problem.model.limits[:, 3], problem.model.sd, ignored.shape)
-    centred = np.where(ignored, anywhere, packed[..., n_used:-1])
+    centred = np.where(ignored, anywhere, packed[..., n_used:-2])
     prototype[..., used] = centre[used] + scale[used] * centred
     if problem.prior.spike_probability is None:
         in_slab = np.count_nonzero(precision, axis=(2, 3))
@@ -36,4 +37,5 @@ def unpack_draws(problem: Problem, summary: Summary) -> Draws:
         spike = generator.beta(SPIKE_PSEUDOCOUNT + in_spike, SPIKE_PSEUDOCOUNT + in_slab)
     else:
         spike = np.full(packed.shape[:2], float(problem.prior.spike_probability))
-    return Draws(np.array(list(summary.draws)) + 1, precision, prototype, packed[..., -1], spike)
+    sweep = np.array(list(summary.draws)) + 1
+    return Draws(sweep, precision, prototype, packed[..., -2], packed[..., -1], spike)

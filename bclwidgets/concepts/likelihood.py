@@ -122,9 +122,10 @@ def floored(distance: float, horizon: float) -> float:
 
 @kernel(**INNER)
 def log_likelihood(
-    model: Model, examples: np.ndarray, distances: np.ndarray, offset: float, j: int, term: Term
+    model: Model, c: int, distances: np.ndarray, offset: float, j: int, term: Term
 ) -> float:
     """Σ_e log g_e, less n log Σ_k g_k if sampling is strong, with `term` added for feature j."""
+    examples = model.examples[model.starts[c] : model.starts[c + 1]]
     offset += term.offset
     column, horizon = model.columns[j], model.horizon - offset
     total, shift = 0.0, math.inf

@@ -89,6 +89,12 @@ class Posterior:
         """Evenly thinned draws of the parameters, at most 256 for each chain."""
         return unpack_draws(self._problem, self._summary)
 
+    @cached_property
+    def on_floor(self) -> pd.Series:
+        """By concept, the chance that the floor outweighs every object's exp(-distance)."""
+        sunk = self.draws.least_distance > self._problem.model.horizon
+        return pd.Series(sunk.mean(axis=(0, 1)), list(self.examples), name="on the floor")
+
     @property
     def status(self) -> str:
         """One sentence on how far the answer can be trusted."""

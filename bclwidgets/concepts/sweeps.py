@@ -31,10 +31,12 @@ from bclwidgets.concepts.moves import (
 from bclwidgets.concepts.prior import SPIKE_PSEUDOCOUNT
 from bclwidgets.jit import kernel
 
-SWITCH, REDRAW, WALK_PRECISION, WALK_PROTOTYPE = MOVES = range(4)
-N_MOVES = len(MOVES)
+N_MOVES = 4
+SWITCH, REDRAW, WALK_PRECISION, WALK_PROTOTYPE = range(N_MOVES)
 HOPELESS = -1e6  # a log prior ratio that no likelihood makes up for
 LARGE_SHARE = 2000.0  # subtracting more than this would leave rounding error that matters
+
+Fit = tuple[float, float]  # the offset of the present distances, and their log likelihood
 
 
 class Chain(NamedTuple):
@@ -79,8 +81,11 @@ def slab_odds(model: Model, others_in_slab: int, total: int) -> float:
 
 
 @kernel(**INNER)
-def tally(model: Model, chain: Chain, c: int, offset: float) -> None:
-    """Add in-ness, raw in-ness and predictive to their sums. This uses up the distances."""
+def tally(model: Model, chain: Chain, c: int, offset: float) -> float:
+    """Add in-ness, raw in-ness and predictive to their sums, which uses up the distances.
+
+    Returns the distance of the nearest object.
+    """
     inness = distances = chain.distances
     least = np.float64(nearest(distances))
     best = floored(least, model.horizon - offset)
@@ -95,15 +100,119 @@ def tally(model: Model, chain: Chain, c: int, offset: float) -> None:
         sums, factor = chain.by_object[c, k], factors[k]
         for i in range(len(inness)):
             sums[i] += factor * (inness[i] + floor)
+    return least + offset
+
+
+@kernel(**INNER)
+def slab_of(model: Model, c: int, j: int) -> Slab:
+    guide = model.guides[c, j]
+    return Slab(
+        model.shape, model.scale, model.log_gamma, model.limits[j, 3], model.sd, model.squared,
+        guide[0], guide[1], guide[2], guide[3], guide[4], guide[5],
+    )  # fmt: skip
+
+
+@kernel(**INNER)
+def any_in_slab(precisions: np.ndarray, generator: Generator) -> int:
+    """One of the features in the slab, each with the same chance, or the first if there is none."""
+    chosen = seen = 0
+    for j in range(len(precisions)):
+        if precisions[j] > 0:
+            seen += 1
+            chosen = j if generator.random() * seen < 1 else chosen
+    return chosen
+
+
+@kernel(**INNER)
+def exchange(model: Model, chain: Chain, generator: Generator, c: int) -> Fit:
+    """Let ignored features try to take the place of one that matters, chosen at random.
+
+    Rival features that each explain the examples would otherwise have to pass through a state with
+    both or neither. It also works the distances out afresh, so that rounding cannot build up.
+    """
+    precisions, prototypes = chain.precision[c], chain.prototype[c]
+    j = any_in_slab(precisions, generator)
+    offset = measure(model, chain, c, j)
+    term = term_of(model, j, precisions[j], prototypes[j], chain.spare)
+    current = log_likelihood(model, c, chain.distances, offset, j, term)
+    if precisions[j] >= slab_of(model, c, j).faint:
+        weight = log_weight(slab_of(model, c, j), precisions[j], prototypes[j])
+        for _ in range(len(precisions)):
+            k = int(generator.random() * len(precisions))
+            if precisions[k] > 0:
+                continue
+            slab = slab_of(model, c, k)
+            precision, prototype, trial_weight = redraw(slab, generator)
+            if precision < slab.faint:
+                continue
+            trial = term_of(model, k, precision, prototype, chain.spare)
+            score = log_likelihood(model, c, chain.distances, offset, k, trial)
+            if generator.random() < fast_exp(float32(score - current + trial_weight - weight)):
+                precisions[j], precisions[k], prototypes[k] = 0.0, precision, prototype
+                j, term, current, weight = k, trial, score, trial_weight
+    add_term(chain.distances, model.columns[j], term, float32(1))
+    return offset + term.offset, current
+
+
+@kernel(**INNER)
+def lift_out(model: Model, chain: Chain, c: int, j: int, term: Term, offset: float) -> float:
+    """Take feature j's `term` out of the distances. Returns their new offset."""
+    span = model.limits[j, 1] - model.limits[j, 0]
+    if span * (term.linear + span * term.quadratic) + term.offset > LARGE_SHARE:
+        return measure(model, chain, c, j)
+    add_term(chain.distances, model.columns[j], term, float32(-1))
+    return offset - term.offset
+
+
+@kernel(**INNER)
+def visit(
+    model: Model, chain: Chain, generator: Generator, c: int, j: int, odds: float, fit: Fit
+) -> Fit:
+    """Try each move that applies to feature j, whose prior odds of the slab are `odds`."""
+    offset, current = fit
+    slab, precision, prototype = slab_of(model, c, j), chain.precision[c, j], chain.prototype[c, j]
+    term, weight = term_of(model, j, precision, prototype, chain.spare), 0.0
+    if precision > 0:
+        offset = lift_out(model, chain, c, j, term, offset)
+        weight = log_weight(slab, precision, prototype)
+    for move in range(N_MOVES):
+        if move == SWITCH and precision > 0:
+            proposal = 0.0, prototype, 0.0
+        elif move == SWITCH or (move == REDRAW and precision > 0):
+            proposal = redraw(slab, generator)
+        elif precision < slab.faint:
+            break
+        else:
+            step = heavy_tailed(generator)
+            if move == WALK_PRECISION:
+                proposal = walk_precision(slab, precision, prototype, step)
+            else:
+                proposal = walk_prototype(slab, precision, prototype, step)
+            if not proposal[2] > HOPELESS:
+                continue
+        trial = term_of(model, j, proposal[0], proposal[1], chain.spare)
+        score = log_likelihood(model, c, chain.distances, offset, j, trial)
+        gain = score - current + proposal[2] - (weight if move <= REDRAW else 0.0)
+        ratio = np.float64(fast_exp(float32(gain)))
+        if move == SWITCH:
+            ratio *= 1 / odds if precision > 0 else odds
+            # The chance of the slab, given both states, varies less than a 0 or a 1 would.
+            relevance = 1 / (1 + (ratio if precision > 0 else 1 / ratio))
+            chain.by_feature[c, 0, j] += relevance
+            chain.by_feature[c, 1, j] += relevance * (precision + proposal[0])
+        if generator.random() < ratio:
+            precision, prototype, weight = proposal
+            term, current = trial, score
+    chain.precision[c, j], chain.prototype[c, j] = precision, prototype
+    if precision > 0:
+        add_term(chain.distances, model.columns[j], term, float32(1))
+    return offset + term.offset, current
 
 
 @kernel(_nrt=False, fastmath=INNER["fastmath"])
 def run_sweeps(model: Model, chain: Chain, generator: Generator, path: np.ndarray) -> None:
     """Visit every feature of every concept once a sweep, and write the states into `path`:
-    sweeps × concepts × (precisions, prototypes, log likelihood).
-
-    A visit takes the feature out of the distances, tries each move that applies, and puts it back.
-    """
+    sweeps × concepts × (precisions, prototypes, least distance, log likelihood)."""
     n_concepts, n_features = chain.precision.shape
     in_slab = 0
     for c in range(n_concepts):
@@ -111,66 +220,14 @@ def run_sweeps(model: Model, chain: Chain, generator: Generator, path: np.ndarra
             in_slab += chain.precision[c, j] > 0
     for s in range(len(path)):
         for c in range(n_concepts):
-            examples = model.examples[model.starts[c] : model.starts[c + 1]]
-            offset = measure(model, chain, c, n_features)
-            nothing = make_term(0.0, 0.0, 0.0, 0.0, model.squared)
-            current = log_likelihood(model, examples, chain.distances, offset, np.int64(0), nothing)
+            fit = exchange(model, chain, generator, c)
             for j in range(n_features):
-                guide = model.guides[c, j]
-                slab = Slab(
-                    model.shape, model.scale, model.log_gamma, model.limits[j, 3], model.sd,
-                    model.squared, guide[0], guide[1], guide[2], guide[3], guide[4], guide[5],
-                )  # fmt: skip
-                precision, prototype = chain.precision[c, j], chain.prototype[c, j]
-                term, weight = term_of(model, j, precision, prototype, chain.spare), 0.0
-                if precision > 0:
-                    in_slab -= 1
-                    weight = log_weight(slab, precision, prototype)
-                    span = model.limits[j, 1] - model.limits[j, 0]
-                    if span * (term.linear + span * term.quadratic) + term.offset > LARGE_SHARE:
-                        offset = measure(model, chain, c, j)
-                    else:
-                        add_term(chain.distances, model.columns[j], term, float32(-1))
-                        offset -= term.offset
-
-                for move in range(N_MOVES):
-                    if move == SWITCH and precision > 0:
-                        proposal = 0.0, prototype, 0.0
-                    elif move == SWITCH or (move == REDRAW and precision > 0):
-                        proposal = redraw(slab, generator)
-                    elif precision < slab.faint:
-                        break
-                    elif move == WALK_PRECISION:
-                        proposal = walk_precision(
-                            slab, precision, prototype, heavy_tailed(generator)
-                        )
-                    else:
-                        proposal = walk_prototype(
-                            slab, precision, prototype, heavy_tailed(generator)
-                        )
-                    if move > REDRAW and not proposal[2] > HOPELESS:
-                        continue
-                    trial = term_of(model, j, proposal[0], proposal[1], chain.spare)
-                    score = log_likelihood(model, examples, chain.distances, offset, j, trial)
-                    gain = score - current + proposal[2] - (weight if move <= REDRAW else 0.0)
-                    ratio = np.float64(fast_exp(float32(gain)))
-                    if move == SWITCH:
-                        odds = slab_odds(model, in_slab, n_concepts * n_features)
-                        ratio *= 1 / odds if precision > 0 else odds
-                        # Tallying the chance of the slab, given both states, beats tallying 0 or 1.
-                        relevance = 1 / (1 + (ratio if precision > 0 else 1 / ratio))
-                        chain.by_feature[c, 0, j] += relevance
-                        chain.by_feature[c, 1, j] += relevance * (precision + proposal[0])
-                    if generator.random() < ratio:
-                        precision, prototype, weight = proposal
-                        term, current = trial, score
-
-                if precision > 0:
-                    in_slab += 1
-                    add_term(chain.distances, model.columns[j], term, float32(1))
-                    offset += term.offset
-                chain.precision[c, j] = path[s, c, j] = precision
-                chain.prototype[c, j] = path[s, c, n_features + j] = prototype
-            path[s, c, 2 * n_features] = current
-            tally(model, chain, c, offset)
+                in_slab -= chain.precision[c, j] > 0
+                odds = slab_odds(model, in_slab, n_concepts * n_features)
+                fit = visit(model, chain, generator, c, j, odds, fit)
+                in_slab += chain.precision[c, j] > 0
+                path[s, c, j] = chain.precision[c, j]
+                path[s, c, n_features + j] = chain.prototype[c, j]
+            offset, path[s, c, 2 * n_features + 1] = fit
+            path[s, c, 2 * n_features] = tally(model, chain, c, offset)
         chain.by_count[in_slab] += 1

@@ -6,5 +6,6 @@ from .concept import ConceptLab as ConceptLab
 from .lab import Lab as Lab
 from .logic import LogicLab as LogicLab
 from .mechanics import MechanicsLab as MechanicsLab
+from .sampler import SamplerLab as SamplerLab
 from .settling import SettlingLab as SettlingLab
 from .size import SizeLab as SizeLab

@@ -6,6 +6,7 @@ from .lab import Lab
 NAMES = (
     "SizeLab",
     "ConceptLab",
+    "SamplerLab",
     "MechanicsLab",
     "SettlingLab",
     "ActionLab",

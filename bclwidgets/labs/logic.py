@@ -17,7 +17,7 @@ from .scene import Axes, Film, Scene
 
 FRAMES = 51
 RECENT_LABELS = 25
-CLOSE_UP_LABELS = 20
+CLOSE_UP_LABELS = 30
 WINDOW = IntervalWorld.window
 LINE = np.linspace(*WINDOW, 81)
 _CELLS = np.linspace(*WINDOW, 81)[1::2]

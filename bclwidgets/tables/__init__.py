@@ -1,6 +1,6 @@
 """Tables in: from a name, a file or a DataFrame to objects × features."""
 
-from .built_in import BUILT_IN
+from .built_in import BUILT_IN, published_is_here
 from .download import to_csv_bytes
 from .embedding import embed_triples
 from .files import SUFFIXES
@@ -19,6 +19,7 @@ __all__ = [
     "embed_triples",
     "infer_rdfs",
     "load_objects",
+    "published_is_here",
     "read_table",
     "read_triples",
     "to_csv_bytes",

@@ -81,6 +81,14 @@ def _penguins() -> pd.DataFrame:
     )
 
 
+def published_is_here() -> bool:
+    """Whether "published" can be read without a download."""
+    import pooch
+
+    folder = os.environ.get("BCLWIDGETS_DATA") or pooch.os_cache("bclwidgets")
+    return (Path(folder).expanduser() / PUBLISHED_FILE).is_file()
+
+
 def _published_file() -> Path:
     """The file from the folder named by BCLWIDGETS_DATA, or else from the download cache."""
     import pooch

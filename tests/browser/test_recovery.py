@@ -18,7 +18,7 @@ def test_stop_and_interrupt_keep_the_examples(tab, open_lab):
         """() => new Promise((started) => {
             const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
             const future = kernel.requestExecute({ code: "print(flush=True); lab.wait()" });
-            future.onIOPub = ({ header }) => header.msg_type === "stream" && setTimeout(started, 500);
+            future.onIOPub = ({ content }) => content.text && setTimeout(started, 500);
         })"""
     )
     tab.command("notebook:interrupt-kernel")
@@ -47,7 +47,7 @@ def test_two_views_agree_and_a_restart_is_announced(tab, open_lab):
 
 
 def test_running_a_cell_again_leaves_nothing_behind_and_an_idle_lab_rests(tab, open_lab):
-    open_lab("bcl.MechanicsLab()", before="import gc, ipywidgets, os, threading")
+    open_lab("bcl.MechanicsLab()", before="import ipywidgets, os, threading")
     inspector = tab.page.context.new_cdp_session(tab.page)
 
     def census(runs):
@@ -64,9 +64,7 @@ def test_running_a_cell_again_leaves_nothing_behind_and_an_idle_lab_rests(tab, o
         )
         inspector.send("Runtime.releaseObjectGroup", {"objectGroup": "census"})
         return (
-            tab.python(
-                "sum(isinstance(w, ipywidgets.Widget) and bool(w.comm) for w in gc.get_objects())"
-            ),
+            tab.python("len(ipywidgets.widgets.widget._instances)"),
             tab.python("threading.active_count()"),
             tab.page.evaluate("Bokeh.documents.length"),
             found["objects"]["description"],

@@ -104,7 +104,7 @@ def calibration_p_values(sampled_prior, runs):
 
 
 def test_simulation_based_calibration():
-    assert calibration_p_values(BASE, 300).min() > 0.002
+    assert calibration_p_values(BASE, 1000).min() > 0.002
 
 
 def test_calibration_catches_a_wrong_prior():

@@ -47,7 +47,9 @@ def test_kernels_match_their_twins(n_objects, n_features, distance, sampling, fl
     summary = chains.summary()
     points, expected = plain.standardize(raw_points), []
     for state in np.concatenate(list(summary.draws.values()))[:, 0]:
-        precision, prototype = state[:-1].reshape(2, -1)
+        precision, prototype = state[:-2].reshape(2, -1)
+        least = DISTANCE[distance](points, prototype, precision).min()
+        assert state[-2] == pytest.approx(least, abs=1e-3)
         raw = floor + np.exp(-DISTANCE[distance](points, prototype, precision))
         assert state[-1] == pytest.approx(LIKELIHOOD[sampling](raw, examples), abs=1e-3)
         expected.append([plain.relative_inness(raw), raw, plain.predictive(raw)])

@@ -92,7 +92,7 @@ def test_closing_leaves_no_widget_and_no_thread(name):
     def census():
         gc.collect()
         return sum(
-            isinstance(one, ipywidgets.Widget) and bool(one.comm) for one in gc.get_objects()
+            issubclass(type(one), ipywidgets.Widget) and bool(one.comm) for one in gc.get_objects()
         )
 
     def use():

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..cases import Random, constant, masses, truths, vector
 from ..exercise import Exercise
 from ..solutions.logic import penalty_slopes
 from ..solutions.mechanics import (
@@ -15,29 +16,10 @@ from ..solutions.mechanics import (
     rule_penalty,
 )
 
-Random = np.random.Generator
-
-
-# Cases have short numbers, to be worked by hand, and no 0 or 1, which would hide a lost factor.
-def _constant(random: Random) -> float:
-    return float(random.choice([0.2, 0.5, 1.5, 2.0, 3.0]))
-
-
-def _masses(random: Random) -> np.ndarray:
-    return random.choice([0.5, 2.0, 4.0, 5.0], 2, replace=False)
-
-
-def _vector(random: Random, size: int = 2) -> np.ndarray:
-    return random.choice([-4.0, -3.0, -2.0, 2.0, 3.0, 5.0], size, replace=False)
-
-
-def _truths(random: Random, size: int = 3) -> np.ndarray:
-    return random.choice([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9], size, replace=False)
-
 
 def _path(random: Random) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
     time = np.cumsum([0.0, *random.choice([0.5, 1.0, 1.5], 2)])
-    return time, abs(_vector(random, 3)), _vector(random, 3), _constant(random)
+    return time, abs(vector(random, 3)), vector(random, 3), constant(random)
 
 
 def _late_weights(time: np.ndarray, beta: float) -> np.ndarray:
@@ -47,7 +29,7 @@ def _late_weights(time: np.ndarray, beta: float) -> np.ndarray:
 _MOTION = [
     Exercise(
         acceleration,
-        lambda random: (_vector(random), _vector(random), _constant(random), _masses(random)),
+        lambda random: (vector(random), vector(random), constant(random), masses(random)),
         "Move the last two terms of the equation of motion to the right, where each gains a minus "
         "sign. Only the gradient is divided by the mass. NumPy does all the weights at once.",
         {
@@ -76,7 +58,7 @@ _MOTION = [
     ),
     Exercise(
         dissipation_rate,
-        lambda random: (_vector(random), _constant(random), _masses(random)),
+        lambda random: (vector(random), constant(random), masses(random)),
         "For each weight, multiply the mass by the square of the velocity. Add these up with "
         "np.sum, and multiply by β.",
         {
@@ -102,7 +84,7 @@ _MOTION = [
     ),
     Exercise(
         critical_friction,
-        lambda random: (float(random.choice([3, 9, 16, 25])), float(_masses(random)[0])),
+        lambda random: (float(random.choice([3, 9, 16, 25])), float(masses(random)[0])),
         "The roots stop being complex where the quantity under the square root, β²/4 - k/μ, is "
         "zero. Solve that for β.",
         {
@@ -155,7 +137,7 @@ _ACTION = [
     ),
     Exercise(
         kick,
-        lambda random: (_vector(random), _vector(random), _constant(random), _masses(random)),
+        lambda random: (vector(random), vector(random), constant(random), masses(random)),
         "The velocity changes by -c2 * gradient / mass. Add that change to the old velocity.",
         {
             "That is the change. Add it to the velocity that the weights already had.": (
@@ -214,7 +196,7 @@ _ACTION = [
 _LOGIC = [
     Exercise(
         implies,
-        lambda random: tuple(_truths(random, 2).tolist()),
+        lambda random: tuple(truths(random, 2).tolist()),
         'Build "not (p and not q)" from the inside: "not q" is 1 - q, "and" multiplies, and the '
         'outer "not" takes the result from 1.',
         {
@@ -235,7 +217,7 @@ _LOGIC = [
     ),
     Exercise(
         rule_penalty,
-        lambda random: (*_truths(random).tolist(), _constant(random)),
+        lambda random: (*truths(random).tolist(), constant(random)),
         "The premise has the truth a_x * a_y. The rule is false as far as the premise is true "
         "and the conclusion false. Multiply that by c1.",
         {
@@ -258,7 +240,7 @@ _LOGIC = [
     ),
     Exercise(
         penalty_slopes,
-        lambda random: (*_truths(random).tolist(), _constant(random)),
+        lambda random: (*truths(random).tolist(), constant(random)),
         "V is a product, and each truth value is in one factor. Its slope along that value is the "
         "product of the other factors, with a minus sign for b, whose factor is 1 - b.",
         {

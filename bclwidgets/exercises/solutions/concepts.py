@@ -50,7 +50,7 @@ def predictive(raw: np.ndarray) -> np.ndarray:
 
 def strong_log_likelihood(raw: np.ndarray, examples: list[int]) -> float:
     """The log chance of drawing these examples from the concept."""
-    return np.log(predictive(raw)[examples]).sum()
+    return np.log(raw[examples] / raw.sum()).sum()
 
 
 def weak_log_likelihood(raw: np.ndarray, examples: list[int]) -> float:
@@ -75,6 +75,27 @@ def log_prior(
             gamma = (shape - 1) * math.log(tau / scale) - tau / scale - math.lgamma(shape)
             total += np.log(1 - spike_probability) + gamma - math.log(scale)
     return total
+
+
+def relevance(spike_probability: float, evidence: float) -> float:
+    """The chance that a feature matters, if that makes the examples `evidence` times as likely."""
+    slab = (1 - spike_probability) * evidence
+    return slab / (slab + spike_probability)
+
+
+def mean_spike_probability(ignored: int, used: int) -> float:
+    """The mean of p, which is Beta(2, 2) at first, after so many features of each kind."""
+    return (2 + ignored) / (4 + ignored + used)
+
+
+def standard_error(means: np.ndarray) -> float:
+    """The standard error of the mean of several independent chains' means."""
+    return np.std(means, ddof=1) / np.sqrt(len(means))
+
+
+def on_floor(least_distances: np.ndarray, floor: float) -> float:
+    """The share of draws in which even the best member's exp(-distance) is below the floor."""
+    return np.mean(np.exp(-least_distances) < floor)
 
 
 def acceptance(log_current: float, log_proposed: float) -> float:
