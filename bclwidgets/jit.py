@@ -1,7 +1,6 @@
 """The one way in which this package compiles a function."""
 
 import functools
-import inspect
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -19,7 +18,7 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
     def compiled(function: Any) -> Any:
         # numba notices a change to a kernel's own file, but not to the files of those it calls.
         # It names its cache after the function, so the name carries a checksum of them all.
-        function.__qualname__ += "_" + _checksum(Path(inspect.getfile(function)).parent)
+        function.__qualname__ += "_" + _checksum()
         try:
             return numba.njit(cache=True, **options)(function)
         except RuntimeError:  # no folder is writable
@@ -29,6 +28,6 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
 
 
 @functools.cache
-def _checksum(folder: Path) -> str:
-    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+def _checksum() -> str:
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*/*.py")))
     return f"{zlib.crc32(b''.join(text for text in sources if b'@kernel' in text)):08x}"

@@ -88,9 +88,9 @@ def _start(model: Model, generator: Generator) -> tuple[Chain, float]:
 
 @kernel(**{**INNER, "forceinline": False})
 def _fit(model: Model, chain: Chain, c: int) -> float:
-    offset = measure(model, chain, c, np.int64(-1))
+    offset = measure(model, chain, c, len(model.columns))
     nothing = make_term(0.0, 0.0, 0.0, 0.0, model.squared)
-    return log_likelihood(model, c, chain.distances, offset, np.int64(0), nothing)
+    return log_likelihood(model, c, chain.distances, offset, 0, nothing)
 
 
 @kernel(**INNER)
@@ -147,6 +147,6 @@ def _walk(
         step += 1
         if step > 0 and step % thin == 0:
             for c in range(n_concepts):
-                offset = measure(model, chain, c, np.int64(-1))
+                offset = measure(model, chain, c, len(model.columns))
                 least[step // thin - 1, c] = tally(model, chain, c, offset)
     return spike

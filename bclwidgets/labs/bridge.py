@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import ipywidgets
 import numpy as np
+import pandas as pd
 from bokeh.models import HSpan, Line, Scatter
 
 from ..arguments import one_of
@@ -195,7 +196,7 @@ class BridgeLab(Lab):
         run, sampled = result.run, result.posterior.inness.iloc[:, 0].to_numpy()
         landscape, opening = run.landscape, run.time <= OPENING
         # A result may outlive its settings by a moment.
-        j = max(0, landscape.features.get_indexer([self.shown_feature])[0])
+        j = max(0, landscape.features.get_indexer(pd.Index([self.shown_feature]))[0])
         (m, s), given = run.position[:, :, j].T, landscape.example_values[:, j]
         rows = spread(np.argsort(-sampled, kind="stable"), ROWS)
         names, places = landscape.objects.index[rows].tolist(), np.arange(len(rows))

@@ -116,9 +116,11 @@ class SamplerLab(Lab):
             for k in range(count)
         )
         ours = refine_concepts(objects, examples, prior=prior, seed=seed)
-        draft, posterior, runs = None, None, []
+        draft, posterior = None, None
+        runs: list[SingleSiteRun] = []
         for run, sharper in zip_longest(theirs, ours):
-            posterior, runs = sharper or posterior, runs + [run] * (run is not None)
+            posterior = sharper or posterior
+            runs += [run] if run else []
             if posterior and (run or sharper):
                 progress = min(posterior.progress, len(runs) / count)
                 draft = Samplers(posterior, tuple(runs), table, progress)

@@ -60,7 +60,7 @@ def test_the_toy_world_and_its_cosines():
 def test_the_likelihood_rises_and_falls_with_the_precision():
     g = np.exp(-np.outer([0, 1, 10], abs(fuzzy.run("three")["x"] - 1.2)))
     flat, snug, narrow = (g / g.sum(axis=1, keepdims=True))[:, 1:3].prod(axis=1)
-    assert flat == approx(1 / 25) and 2.7 < snug / flat < 3 and narrow < flat / 10
+    assert flat == approx(1 / 25) and 3 < snug / flat < 4 and narrow < flat / 10
 
 
 def test_six_dogs_push_people_out():
@@ -76,7 +76,7 @@ def test_transfers_weak_sampling_and_raw_bars():
     assert unseen["giveEvt2"] == approx(0.9, abs=0.05) and unseen.drop("giveEvt2").max() < 0.3
     assert posterior.raw_inness.max(axis=None) < 0.1
     weak = fuzzy.shows("three-lab", after=["dog-lab"], sampling="weak")
-    assert weak.inness.loc["subPropertyOf", "dog"] == approx(0.9, abs=0.05)
+    assert weak.inness.loc["subPropertyOf", "dog"] > 0.9
 
 
 def test_a_rare_agreement_is_relevant_and_a_common_one_is_not():

@@ -100,4 +100,4 @@ def on_floor(least_distances: np.ndarray, floor: float) -> float:
 
 def acceptance(log_current: float, log_proposed: float) -> float:
     """Metropolis' chance of moving to a symmetric proposal, from two log posteriors."""
-    return math.exp(min(0.0, log_proposed - log_current))
+    return np.exp(min(0.0, log_proposed - log_current))
