@@ -5,6 +5,11 @@ const ARRAYS = { uint8: Uint8Array, float32: Float32Array, float64: Float64Array
 const MARKS = { circle: "●", diamond: "◆", square: "■", triangle: "▲", star: "★", x: "✕" };
 const page = (window.bclwidgets ??= { embedding: Promise.resolve() });
 
+// In a notebook's command mode, Jupyter would take the arrows and Enter from a lab's controls.
+page.keys ??= ({ target, ctrlKey, metaKey, shiftKey }) =>
+  target.closest?.(".bcl-lab")?.toggleAttribute("data-lm-suppress-shortcuts", !(ctrlKey || metaKey || shiftKey));
+addEventListener("keydown", page.keys, true);
+
 function element(parent, tag, name, properties = {}) {
   const child = Object.assign(document.createElement(tag), { className: `bcl-${name}` }, properties);
   return parent.appendChild(child);
@@ -111,7 +116,9 @@ function embed(Bokeh, item, box, signal) {
       delete visualViewport.addEventListener;
     }
   };
-  return (page.embedding = page.embedding.then(run, run));
+  const view = page.embedding.then(run);
+  page.embedding = view.then(() => {}, () => {});
+  return view;
 }
 
 function discard(Bokeh, view) {
@@ -142,6 +149,7 @@ function takeOverPainting(view) {
 
 function reportGestures(model, name, view) {
   const plot = view.model;
+  plot.subscribed_events = new Set(["tap", "selectiongeometry"]); // or the document never hears of them
   if (plot.tags.includes("taps")) {
     view.el.style.cursor = "crosshair";
     plot.document.on_event("tap", (_, { sx, sy, x, y }) => {
@@ -257,6 +265,7 @@ function render({ model, el }) {
   return () => {
     attached.disconnect();
     current.abort();
+    el.replaceChildren(); // anywidget keeps `el`, and through it would keep the plots
   };
 }
 

@@ -67,7 +67,7 @@ class Simple(ABC):
 
 @dataclass(frozen=True)
 class Slider(Simple):
-    """A slider over `values`. A value set from code that lies between them gets a stop too."""
+    """A slider over `values`. While the value is not among them, it stands in for the nearest."""
 
     label: str
     values: Sequence[float]
@@ -84,9 +84,13 @@ class Slider(Simple):
 
         def refresh() -> None:
             value = read()
+            # The browser would clamp the index, and write it back, if the stops grew in number.
+            wanted: list[Any] = list(self.values)
+            if is_number(value):
+                wanted[min(range(len(wanted)), key=lambda at: abs(wanted[at] - value))] = value
             with slider.hold_sync():
-                if is_number(value) and value not in stops:
-                    stops[:] = [*first, *sorted([*self.values, value])]
+                if stops != first + wanted:
+                    stops[:] = first + wanted
                     slider.options = [*map(self._readout, stops)]
                 if (is_number(value) or value is None) and value in stops:
                     slider.index = stops.index(value)

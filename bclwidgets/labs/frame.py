@@ -64,13 +64,14 @@ class Frame:
     def _turn_page(self) -> None:
         lab = self._lab
         view = next((view for view in lab.VIEWS if same(view, lab.view)), lab.VIEWS[0])
+        for name, canvas in self._canvases.items():
+            if name != view:
+                hide(canvas, True)
+                canvas.state = "waiting"  # it is not kept up to date while it is hidden
         if view not in self._canvases:
             self._canvases[view] = lab.make_canvas(view)
             self._pages.children = tuple(self._canvases.values())
-        for name, canvas in self._canvases.items():
-            hide(canvas, name != view)
-            if name != view:
-                canvas.state = "waiting"  # it is not kept up to date while it is hidden
+        hide(self._canvases[view], False)
         self.page = view, self._canvases[view]
 
     def _lay_out(self) -> None:

@@ -40,7 +40,10 @@ def read_delimited(text: str, header: bool | None, decimal: str | None) -> Sheet
     hint = re.match(r'"?sep=(.)"?(?=\n)', text)
     data = text[hint.end() if hint else 0 :].rstrip("\x1a").encode()
     delimiter = hint[1] if hint else _delimiter(data)
-    check_cells(text.count(delimiter), "The file")
+    # A spreadsheet can end its file with a million empty rows.
+    end = data.find(b"\n", len(data.rstrip(b" \n" + delimiter.encode())))
+    data = data[: end + 1] if end >= 0 else data
+    check_cells(max(data.count(delimiter.encode()), data.count(b"\n")), "The file")
     head, shapes = _survey(data, delimiter)
     layout = find_layout(head, header)
     rows = [row for number, row in head.items() if number > layout.start]

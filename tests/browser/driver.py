@@ -22,7 +22,7 @@ CHROMIUM = os.environ.get("BCLWIDGETS_CHROMIUM") or next(
 )
 LAPTOP = {"width": 1366, "height": 768}
 TABLET = {"width": 820, "height": 1180}
-PATIENCE = 120_000  # ms; an empty numba cache on a busy machine
+PATIENCE = 25_000  # ms; an empty numba cache on a busy machine
 
 expect.set_options(timeout=PATIENCE)
 
@@ -140,6 +140,7 @@ class Tab:
 
     def run_all(self):
         self.command("notebook:run-all-cells")
+        self.command("notebook:enter-command-mode")  # as after a click on a lab
         errors = self.page.locator("[data-mime-type$='jupyter.stderr']").all_inner_texts()
         assert not errors, errors
         return self

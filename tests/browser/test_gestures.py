@@ -121,15 +121,16 @@ def test_a_value_from_code_moves_the_slider_and_a_message_does_not_end_the_lab(t
     readout = lab.control("beta").locator(".widget-readout")
     tab.python("0", before="lab.beta = 5000")
     expect(readout).to_have_text("5,000")
+    assert tab.python("lab.wait().beta") == 5000
     lab.press("beta", "ArrowLeft")
-    expect(readout).to_have_text("1,000")
+    expect(readout).to_have_text("800")
     with lab.changing("failed"):
         lab.type("landscape", "x^2 + <b>y")
     expect(lab.sentence).to_contain_text("x^2 + <b>y")
     with lab.changing():
         lab.type("landscape", "x^2 + y^2")
     lab.click("Copy as code")
-    assert "beta=1000.0" in lab.root.locator("textarea").input_value()
+    assert "beta=800.0" in lab.root.locator("textarea").input_value()
     with lab.changing():
         lab.click("Reset")
     expect(readout).to_have_text("0.4")

@@ -163,7 +163,7 @@ _ACTION = [
         "as far.",
         {
             "Return the momentum first, and then the learning rate.": (
-                lambda *case: momentum_and_rate(*case)[::-1]
+                lambda beta, mass, c2, gap: momentum_and_rate(beta, mass, c2, gap)[::-1]
             ),
             "c₂/(βμ) is how far a kick carries in the end. One gap covers 1 - momentum of that.": (
                 lambda beta, mass, c2, gap: (np.exp(-beta * gap), c2 / (beta * mass))
