@@ -7,7 +7,7 @@ const page = (window.bclwidgets ??= { embedding: Promise.resolve() });
 
 // In a notebook's command mode, Jupyter would take the arrows and Enter from a lab's controls.
 page.keys ??= ({ target, ctrlKey, metaKey, shiftKey }) =>
-  target.closest?.(".bcl-lab")?.toggleAttribute("data-lm-suppress-shortcuts", !(ctrlKey || metaKey || shiftKey));
+  target.closest?.(".bcl-lab") && target.toggleAttribute("data-lm-suppress-shortcuts", !(ctrlKey || metaKey || shiftKey));
 addEventListener("keydown", page.keys, true);
 
 function element(parent, tag, name, properties = {}) {
@@ -241,6 +241,8 @@ function render({ model, el }) {
     state: (value) => (el.dataset.state = value),
     progress: (value) => (bar.value = value),
     sentence: (value) => (sentence.textContent = value),
+    // anywidget drops the listener with which ipywidgets would do this.
+    _dom_classes: (names) => el.classList.toggle("bcl-hidden", names.includes("bcl-hidden")),
   };
   for (const [name, write] of Object.entries(status)) {
     model.on(`change:${name}`, () => write(model.get(name)));

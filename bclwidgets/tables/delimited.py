@@ -64,8 +64,12 @@ def _lines(data: bytes) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8")
 
 
+def _rows(data: bytes, delimiter: str) -> Any:
+    return csv.reader(_lines(data), delimiter=delimiter, skipinitialspace=True)
+
+
 def _records(data: bytes, delimiter: str) -> Iterator[_Record]:
-    reader = csv.reader(_lines(data), delimiter=delimiter, skipinitialspace=True)
+    reader = _rows(data, delimiter)
     for number, cells in enumerate(reader, 1):
         yield _Record(number, reader.line_num, cells)
 
@@ -74,7 +78,7 @@ def _delimiter(data: bytes) -> str:
     """The mark that splits the most rows, and into the same number of cells."""
 
     def lengths(mark: str) -> Counter[int]:
-        filled = (record.cells for record in _records(data, mark) if record.cells)
+        filled = filter(None, _rows(data.rstrip(b"\n"), mark))
         try:
             return Counter(len(cells) for cells in islice(filled, HEAD_ROWS))
         except csv.Error:
