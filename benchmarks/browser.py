@@ -1,6 +1,8 @@
 """From a slider to the painted canvas, in real JupyterLab, beside the same lab on jupyter_bokeh.
 
-python -m benchmarks.browser [part of a case's name] [--alone]
+python -m benchmarks.browser [part of a case's name] [--alone] [--stock]
+
+Both sides get the same server: ours or, with --stock, JupyterLab as it comes.
 """
 
 import statistics
@@ -31,11 +33,13 @@ CASES = {
     "ConceptLab, 2,000 objects": Case(
         "ConceptLab", LARGE, "spike_probability", "best_bars", (2, 19)
     ),
+    "SamplerLab": Case("SamplerLab", "objects='toy'", "floor", "dog_bars", (1, 12)),
     "MechanicsLab": Case("MechanicsLab", "", "beta", "path", (8, 35)),
     "SettlingLab": Case("SettlingLab", "", "beta", "remaining", (2, 28)),
     "ActionLab": Case("ActionLab", "", "horizon", "bent", (10, 60)),
     "BackpropLab": Case("BackpropLab", "", "beta", "weights", (1, 24)),
     "LogicLab": Case("LogicLab", "", "c1", "a_belief", (10, 28)),
+    "BridgeLab": Case("BridgeLab", "", "heat", "path", (5, 25)),
 }
 
 MEASURE = """async ([slider, name, [low, high]]) => {
@@ -43,7 +47,7 @@ MEASURE = """async ([slider, name, [low, high]]) => {
   const find = () => [...Bokeh.index.all_views()].find(
     (view) => view.model.renderers?.some?.((one) => one.data_source?.name === name));
   while (!window.Bokeh || !find()) await sleep(100);
-  await sleep(2500);
+  await sleep(1500);
   const view = find(), source = view.model.document.get_model_by_name(name);
   const { noUiSlider } = document.querySelector(`.bcl-setting-${slider} .noUi-target`);
   let shown = source.data, painted = () => {};
@@ -54,11 +58,11 @@ MEASURE = """async ([slider, name, [low, high]]) => {
   });
 
   const waits = [];
-  for (let step = 0; step < 13; step++) {
+  for (let step = 0; step < 10; step++) {
     const start = performance.now();
     await new Promise((done) => ((painted = done), noUiSlider.set(low + step)));
     waits.push(performance.now() - start);
-    await sleep(700);
+    await sleep(500);
   }
 
   let frames = 0, step = 0;
@@ -66,7 +70,7 @@ MEASURE = """async ([slider, name, [low, high]]) => {
   const span = high - low, start = performance.now();
   const move = () => noUiSlider.set(low + Math.abs((step++ % (2 * span)) - span));
   const hand = setInterval(move, 1000 / 60);
-  await sleep(4000);
+  await sleep(3000);
   clearInterval(hand);
   return [waits.slice(1), (1000 * frames) / (performance.now() - start)];
 }"""
@@ -90,11 +94,11 @@ def measure(tab: Tab, case: Case, peer: bool) -> tuple[float, float]:
 
 def main(arguments: list[str]) -> None:
     peers = [False] if "--alone" in arguments else [False, True]
-    part = next((argument for argument in arguments if argument != "--alone"), "")
+    part = next((argument for argument in arguments if not argument.startswith("--")), "")
     print("| Lab | First repaint, ms | jupyter_bokeh | Frames a second | jupyter_bokeh | Ratio |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        server = Server(folder)
+        server = Server(folder, stock="--stock" in arguments)
         try:
             for name, case in CASES.items():
                 if part not in name:

@@ -1,25 +1,17 @@
 """How the cost of each part of the mechanics grows, at 1×, 10× and 100× the size."""
 
 import functools
-import os
-import subprocess
-import sys
-import tempfile
-import time
-import timeit
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from bclwidgets import mechanics
 from bclwidgets.mechanics import LANDSCAPES, Agent, IntervalWorld, Potential, simulate
+from benchmarks.timing import Call, Growth, print_growth
 
 WORLD = IntervalWorld(seed=7)
 SETTINGS = {**WORLD.settings, "duration": 500}
 WELLS, START, _ = LANDSCAPES["two wells"]
-
-Call = Callable[[], Any]
 
 
 def chain(size: int) -> str:
@@ -74,8 +66,7 @@ def simulated(**settings: Any) -> Call:
     return functools.partial(simulate, WELLS, START, **settings)
 
 
-# What grows, its size at 1×, and a call of that size.
-CASES: list[tuple[str, int, Callable[[int], Call]]] = [
+CASES: list[Growth] = [
     ("`from_formula`, weights", 5, lambda n: functools.partial(Potential.from_formula, chain(n))),
     ("`potential(points)`, points", 10_000, lambda n: functools.partial(WELLS, np.ones((n, 2)))),
     ("`simulate`, weights of a formula", 5, simulate_chain),
@@ -104,39 +95,6 @@ CASES: list[tuple[str, int, Callable[[int], Call]]] = [
     ),
 ]
 
-FIRST_CALLS = """
-import time
-from bclwidgets.mechanics import *
-world, (potential, start, _) = IntervalWorld(), LANDSCAPES["bowl"]
-for call in lambda: simulate(potential, start), lambda: Agent(world.tasks).live(duration=1):
-    before = time.process_time()
-    call()
-    print(f"{time.process_time() - before:.2f}", end=" | ")
-"""
-
-
-def milliseconds(call: Call) -> float:
-    call()
-    return 1e3 * min(timeit.repeat(call, timer=time.process_time, number=1, repeat=3))
-
-
-def main() -> None:
-    print("| what grows | size at 1× | ms at 1× | at 10× | at 100× |\n" + "|---" * 5 + "|")
-    for name, size, make in CASES:
-        costs = [milliseconds(make(size * factor)) for factor in (1, 10, 100)]
-        grown = " | ".join(f"{cost / costs[0]:.1f}×" for cost in costs[1:])
-        print(f"| {name} | {size:,} | {costs[0]:.3g} | {grown} |", flush=True)
-
-    whole = live(duration=WORLD.settings["duration"])
-    print(f"\nThe default life of the slides' example: {milliseconds(whole):.0f} ms")
-
-    print("\n| CPU s of the first call | `simulate` | then `live` |\n|---|---|---|")
-    with tempfile.TemporaryDirectory() as cache:
-        for state in "empty cache", "filled cache":
-            command, variables = [sys.executable, "-c", FIRST_CALLS], {"NUMBA_CACHE_DIR": cache}
-            output = subprocess.check_output(command, env={**os.environ, **variables}, text=True)
-            print(f"| {state} | {output}")
-
 
 if __name__ == "__main__":
-    main()
+    print_growth(CASES)

@@ -7,8 +7,6 @@ its default tolerance.
 """
 
 import functools
-import time
-import timeit
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -22,6 +20,7 @@ from scipy import integrate
 
 from bclwidgets.mechanics import simulate
 from benchmarks.ode_problems import FURTHER, MAIN, TIMES, Problem, compiled
+from benchmarks.timing import seconds
 
 jax.config.update("jax_enable_x64", True)
 
@@ -29,13 +28,6 @@ ENERGY_ERROR = 1e-6
 LADDER = 10 ** -np.arange(3, 12.5, 0.5)
 
 Solver = Callable[[float], np.ndarray]  # a tolerance → times × (w, ẇ, D)
-
-
-def seconds(call: Callable[[], Any]) -> float:
-    """The least CPU time of a call, over about half a second of them."""
-    once = timeit.timeit(call, timer=time.process_time, number=1)
-    repeats = int(np.clip(0.5 / max(once, 1e-5), 3, 1000))
-    return min(timeit.repeat(call, timer=time.process_time, number=1, repeat=repeats))
 
 
 def peers(problem: Problem) -> Iterator[tuple[str, str, Solver]]:

@@ -15,8 +15,9 @@ import numpy as np
 from scipy import integrate
 
 from bclwidgets.mechanics import Agent, IntervalWorld
-from benchmarks.ode import ENERGY_ERROR, LADDER, seconds
+from benchmarks.ode import ENERGY_ERROR, LADDER
 from benchmarks.ode_problems import compiled
+from benchmarks.timing import seconds
 
 DURATION, BETA, MASS, C1 = 500, 1.0, 1.5, 1.5
 STIMULUS = {"x": "2*sin(0.6*t)", "y": "2*sin(0.85*t + 1)"}

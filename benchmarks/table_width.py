@@ -4,7 +4,6 @@ Run as `python -m benchmarks.table_width`. Times are CPU seconds.
 """
 
 import io
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -14,19 +13,10 @@ import pandas as pd
 import rdflib
 
 from bclwidgets import tables
+from benchmarks.timing import seconds
 
 Job = Callable[[], object]
 Case = tuple[str, str, Job, str, Job | None]  # job, size, ours, the peer's name, the peer
-
-
-def cpu_seconds(job: Job) -> float:
-    """The least of up to five runs, or of as many as fit in a second."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 1:
-        start = time.process_time()
-        job()
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def measurements(rows: int, columns: int) -> pd.DataFrame:
@@ -99,9 +89,9 @@ def cases() -> Iterator[Case]:
 def main() -> None:
     lines: dict[str, list[str]] = {}
     for job, size, ours, peer_name, peer in cases():
-        seconds = cpu_seconds(ours)
-        ratio = f"{seconds / cpu_seconds(peer):.2g} × {peer_name}" if peer else ""
-        lines.setdefault(job, []).append(f"| {job} | {size} | {seconds * 1e3:,.1f} | {ratio} |")
+        cost = seconds(ours)
+        ratio = f"{cost / seconds(peer):.2g} × {peer_name}" if peer else ""
+        lines.setdefault(job, []).append(f"| {job} | {size} | {cost * 1e3:,.1f} | {ratio} |")
     print("| Job | Input | CPU ms | Time against the bare parser |\n|---|---|---|---|")
     for group in lines.values():
         print(*group, sep="\n")

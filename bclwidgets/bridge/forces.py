@@ -48,7 +48,9 @@ def empty_field(model: Model) -> Field:
 
 
 @kernel(**INNER)
-def _slopes(column: np.ndarray, pulls: np.ndarray, term: Term, m: float32) -> tuple[float32, float32]:
+def _slopes(
+    column: np.ndarray, pulls: np.ndarray, term: Term, m: float32
+) -> tuple[float32, float32]:
     """Σ_i pull_i ∂d_i/∂m and Σ_i pull_i ∂d_i/∂s, over the known cells of one feature."""
     sideways, upwards = float32(0), float32(0)
     for i in range(len(column)):

@@ -21,7 +21,7 @@ WIDENING = 1.09
 # Work is counted in cells (one feature of one object, for one concept), never by the clock.
 VISIT_OVERHEAD = 400  # the cost of visiting a feature, apart from its cells
 EXAMPLE_WORK = 10  # an example costs about as much as so many cells
-PIECE_WORK = 150_000_000  # between two chances to stop: about a tenth of a second on one core
+PIECE_WORK = 50_000_000  # between two chances to stop: about 25 ms on one core
 THREADED_WORK = 3_000_000  # less than this is not worth a thread
 
 MAX_DRAWS = 256  # kept for each chain

@@ -1,5 +1,6 @@
 """The agent that learns from a rule and from labels."""
 
+import itertools
 from collections.abc import Generator
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from .plot import Plot
 from .scene import Axes, Film, Scene
 
 FRAMES = 51
+PATIENCE = 6  # pieces
 RECENT_LABELS = 25
 CLOSE_UP_LABELS = 30
 WINDOW = IntervalWorld.window
@@ -118,7 +120,7 @@ class LogicLab(Lab):
         ]
         lives = [next(stream) for stream in streams]
         due, frames = list(np.linspace(0, settings.duration, FRAMES)), []
-        while True:
+        for piece in itertools.count():
             life, twin = lives
             behind = int(twin.time[-1] < life.time[-1])
             now = lives[behind].time[-1]
@@ -126,9 +128,11 @@ class LogicLab(Lab):
                 frames.append(_frame(world, life, twin, due.pop(0)))
             draft = Lives(life, twin, world, settings.duration, settings.label_rate, frames.copy())
             if not due:
-                return draft
-            yield draft
+                break
+            # The newborn looks the same under any settings, so it is shown only if life is slow.
+            yield draft if len(frames) > 1 or piece > PATIENCE else None
             lives[behind] = next(streams[behind])
+        return draft
 
     def progress(self, draft: Lives) -> float:
         return float(draft.life.time[-1] / draft.duration)

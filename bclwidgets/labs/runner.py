@@ -16,7 +16,8 @@ State = Literal["waiting", "working", "done", "stopped", "failed"]
 FIRST_PICTURE_SECONDS = 0.05
 # Later drafts are pushed unasked, so they are spaced out to build no backlog.
 DRAFT_SECONDS = 0.1
-FIRST_DRAFT_SECONDS = 0.008
+FIRST_DRAFT_SECONDS = 0.005
+PAINT_SECONDS = 0.03
 DRAG_SECONDS = 0.15  # changes closer together than this are one gesture
 
 
@@ -109,7 +110,7 @@ class Runner:
                 last_chance = self._next is not None and shown is None
                 if draft is not shown and (time.monotonic() >= due or self._redraw or last_chance):
                     self._publish(Report("working", draft))
-                    if shown is None and self._dragging:
+                    if shown is None:
                         self._rest()
                     shown, due = draft, time.monotonic() + DRAFT_SECONDS
                 if self._next is not None:
@@ -117,9 +118,10 @@ class Runner:
         self._publish(Report("stopped", draft))
 
     def _rest(self) -> None:
-        """In a drag, sharpening would be thrown away, and would take the cores from the browser."""
+        """Leave the cores to the browser while it paints. In a drag, sharpening is also wasted."""
+        seconds = DRAG_SECONDS if self._dragging else PAINT_SECONDS
         with self._changed:
-            self._changed.wait_for(lambda: self._next or self._redraw, DRAG_SECONDS)
+            self._changed.wait_for(lambda: self._next or self._redraw, seconds)
 
     def _publish(self, report: Report) -> None:
         with self._changed:

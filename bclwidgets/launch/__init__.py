@@ -1,6 +1,6 @@
 """The `bclwidgets` command."""
 
 from .command import main
-from .servers import allow_uploads
+from .servers import configure
 
-__all__ = ["allow_uploads", "main"]
+__all__ = ["configure", "main"]

@@ -6,6 +6,7 @@ from typing import Any
 
 FIRST_LESSON = "00-start.ipynb"
 APP = Path(__file__).parent.parent / "labs" / "app.ipynb"
+CONNECTION = "bclwidgets.launch.connection.PromptConnection"
 UPLOAD_LIMIT = 100_000_000
 _ENVELOPE = 100_000  # bytes that an upload's message may hold besides the file
 # Voilà's page asks a CDN for icons that it already has, and would wait on a bad network.
@@ -20,6 +21,7 @@ def serve_lessons(folder: Path, options: list[str]) -> None:
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.root_dir": folder,
         "ServerApp.allow_root": True,
+        "ServerApp.kernel_websocket_connection_class": CONNECTION,
         "LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
         "LabApp.extension_manager": "readonly",  # the usual one fetches a catalogue
     }
@@ -32,12 +34,22 @@ def serve_app(options: list[str]) -> None:
     _prefer_own_kernel()
     from voila.app import Voila
 
-    defaults = {"Voila.ip": "127.0.0.1", "Voila.auto_token": True}
+    defaults = {
+        "Voila.ip": "127.0.0.1",
+        "Voila.auto_token": True,
+        "Voila.kernel_websocket_connection_class": CONNECTION,
+    }
     server = Voila.instance()
     server.initialize([str(APP), *_arguments(defaults, options)])
     headers = allow_uploads(server.tornado_settings).setdefault("headers", {})
     headers.setdefault("Content-Security-Policy", _OWN_STYLES)
     server.start()
+
+
+def configure(config: Any) -> None:
+    """For `jupyter_server_config.py`: make another Jupyter server as quick and as roomy as ours."""
+    config.ServerApp.kernel_websocket_connection_class = CONNECTION
+    config.ServerApp.tornado_settings = allow_uploads({})
 
 
 def allow_uploads(tornado_settings: dict[str, Any]) -> dict[str, Any]:

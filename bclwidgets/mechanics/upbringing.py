@@ -73,9 +73,10 @@ class Upbringing:
     def lives(self) -> Iterator[Life]:
         field, (particle, stages) = self.potential.field.private(), self._release()
         teacher, diary = self._teacher(), self._diary()
-        over = False
+        over, work = False, WORK_PER_PIECE / 8  # the first pieces are short, for a first picture
         while not over:
-            over = live_on(field, particle, stages, teacher, diary, WORK_PER_PIECE)
+            over = live_on(field, particle, stages, teacher, diary, work)
+            work = min(2 * work, WORK_PER_PIECE)
             frames, entries, kicks = diary.counts
             if not over:
                 check_progress(particle, frames + kicks, self._remedy)

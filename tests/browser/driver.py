@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from pathlib import Path
@@ -17,12 +18,15 @@ import nbformat
 import psutil
 from playwright.sync_api import expect, sync_playwright
 
+from bclwidgets.launch.servers import CONNECTION
+
 CHROMIUM = os.environ.get("BCLWIDGETS_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+LAB = (sys.executable, "-m", "jupyterlab", "--expose-app-in-browser")
 LAPTOP = {"width": 1366, "height": 768}
 TABLET = {"width": 820, "height": 1180}
-PATIENCE = 25_000  # ms; an empty numba cache on a busy machine
+PATIENCE = 120_000  # ms; an empty numba cache on a busy machine
 
 expect.set_options(timeout=PATIENCE)
 
@@ -32,35 +36,43 @@ LAB_SETTINGS = {
 }
 
 
-class Server:
-    """A Jupyter front end on loopback that serves `folder`, with no settings of the user's."""
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
-    def __init__(self, folder, command=("jupyterlab", "--expose-app-in-browser"), env=None):
+
+class Server:
+    """A Jupyter front end on loopback that serves `folder`, with no settings of the user's.
+
+    It has the connection that the `bclwidgets` command uses, unless it is `stock`.
+    """
+
+    def __init__(self, folder, command=LAB, env=None, stock=False, prefix="", **options):
         self.folder = Path(folder)
         self.token = secrets.token_hex(16)
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-        self.url = f"http://127.0.0.1:{port}"
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}{prefix}"
         home = self.folder / ".jupyter"
         for name, settings in LAB_SETTINGS.items():
             path = home / "lab" / "user-settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(settings))
+        server = {} if stock else {"kernel_websocket_connection_class": CONNECTION}
+        server["allow_root"] = True
         (home / "jupyter_server_config.json").write_text(
-            json.dumps(
-                {"ServerApp": {"allow_root": True}, "LabApp": {"extension_manager": "readonly"}}
-            )
+            json.dumps({"ServerApp": server, "LabApp": {"extension_manager": "readonly"}})
         )
         variables = {"JUPYTER_CONFIG_DIR": str(home), "JUPYTER_TOKEN": self.token, **(env or {})}
         self.log = home / "server.log"
         with self.log.open("w") as log:
             self.process = psutil.Popen(
-                [sys.executable, "-m", *command, "--no-browser", f"--port={port}"],
+                [*command, "--no-browser", f"--port={port}"],
                 cwd=folder,
                 env=os.environ | variables,
                 stdout=log,
                 stderr=subprocess.STDOUT,
+                **options,
             )
         deadline = time.monotonic() + PATIENCE / 1000
         while self.process.poll() is None and time.monotonic() < deadline:
@@ -115,6 +127,7 @@ class Tab:
         self.page.set_default_timeout(PATIENCE)
         self.errors, self.outside = [], []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        self.page.on("dialog", lambda dialog: dialog.accept())  # on leaving an unsaved notebook
         self.page.on("requestfinished", self._note)
         self.page.on("requestfailed", self._note)
 
@@ -180,6 +193,14 @@ class Tab:
 
     def close(self):
         self.page.context.close()
+
+
+@contextlib.contextmanager
+def open_tab(viewport=LAPTOP, **options):
+    """A tab on a JupyterLab of its own, in a temporary folder. `options` are the server's."""
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        with contextlib.closing(Server(folder, **options)) as server:
+            yield Tab(browser, server, viewport)
 
 
 FIND_VIEW = """(box) => Bokeh.index.roots.find((view) => box.contains(view.el))"""

@@ -1,5 +1,7 @@
 """The same labs in Notebook 7 and in the lecture app."""
 
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
@@ -11,7 +13,7 @@ def visit(browser, tmp_path):
     tabs = []
 
     def start(*command):
-        tabs.append(Tab(browser, Server(tmp_path, command)))
+        tabs.append(Tab(browser, Server(tmp_path, (sys.executable, "-m", *command), stock=True)))
         return tabs[-1]
 
     yield start
@@ -51,3 +53,19 @@ def test_the_app_carries_its_settings_in_the_link(visit):
     expect(tab.page.get_by_role("alert")).to_contain_text("There is no lab '<b>Size</b>'")
     tab.page.get_by_role("link", name="The size principle").click()
     expect(tab.lab().sentence).to_contain_text("strong sampling")
+
+
+def test_our_server_reports_a_busy_cell_but_not_a_busy_slider(tab, open_lab):
+    lab = open_lab("bcl.SizeLab()")
+    tab.page.evaluate(
+        """window.statuses = [];
+        const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+        void kernel.iopubMessage.connect((_, { content, parent_header }) =>
+            statuses.push(`${parent_header.msg_type} ${content.execution_state}`))"""
+    )
+    with lab.changing():
+        lab.press("size_scale", "ArrowRight")
+    tab.python("0")
+    statuses = tab.page.evaluate("statuses")
+    assert {"comm_msg idle", "execute_request busy"} <= set(statuses)
+    assert "comm_msg busy" not in statuses
