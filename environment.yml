@@ -13,6 +13,7 @@ dependencies:
   - bokeh>=3.8,<4
   - contourpy>=1.2.1
   - ipywidgets>=8.1.5
+  - jupyter_server>=2.14
   - jupyterlab>=4.4
   - lazy-loader>=0.4
   - numba>=0.61

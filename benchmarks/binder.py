@@ -39,7 +39,6 @@ def main(folder: Path) -> None:
     try:
         with chromium() as browser:
             tab = Tab(browser, server)
-            tab.page.on("dialog", lambda dialog: dialog.accept())
             for name in LABS:
                 print(f"{name}: first picture in {first_picture(tab, name):.1f} s", flush=True)
             print("MB, by lesson:", *(f"{megabytes(tab, lesson):.0f}" for lesson in NOTEBOOKS[1:]))

@@ -7,11 +7,10 @@ Both sides get the same server: ours or, with --stock, JupyterLab as it comes.
 
 import statistics
 import sys
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.browser.driver import Server, Tab, chromium
+from tests.browser.driver import Tab, open_tab
 
 ROOT = Path(__file__).parent.parent
 
@@ -97,22 +96,12 @@ def main(arguments: list[str]) -> None:
     part = next((argument for argument in arguments if not argument.startswith("--")), "")
     print("| Lab | First repaint, ms | jupyter_bokeh | Frames a second | jupyter_bokeh | Ratio |")
     print("|---|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        server = Server(folder, stock="--stock" in arguments)
-        try:
-            for name, case in CASES.items():
-                if part not in name:
-                    continue
-                results = []
-                for peer in peers:
-                    tab = Tab(browser, server)
-                    results.append(measure(tab, case, peer))
-                    tab.close()
-                (wait, rate), (peer_wait, peer_rate) = results[0], results[-1]
-                figures = f"{wait:.0f} | {peer_wait:.0f} | {rate:.0f} | {peer_rate:.1f}"
-                print(f"| {name} | {figures} | {rate / peer_rate:.1f}× |", flush=True)
-        finally:
-            server.close()
+    with open_tab(stock="--stock" in arguments) as tab:
+        for name in (name for name in CASES if part in name):
+            results = [measure(tab, CASES[name], peer) for peer in peers]
+            (wait, rate), (peer_wait, peer_rate) = results[0], results[-1]
+            figures = f"{wait:.0f} | {peer_wait:.0f} | {rate:.0f} | {peer_rate:.1f}"
+            print(f"| {name} | {figures} | {rate / peer_rate:.1f}× |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How the kernel's work for a lab's first picture grows: computing it, drawing it and packing it."""
+"""How the kernel's work for a lab's first picture grows, from computing it to packing it."""
 
 import inspect
 from types import SimpleNamespace

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.browser.driver import Server, Tab, chromium
+from tests.browser.driver import Tab, open_tab
 from tests.lessons.lesson import NOTEBOOKS
 
 LABS = ["SizeLab", "ConceptLab", "MechanicsLab", "LogicLab"]
@@ -39,26 +39,14 @@ def megabytes(tab: Tab, lesson: Path) -> float:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        cache = Path(folder, "cache")
-        server = Server(folder, env={"NUMBA_CACHE_DIR": str(cache)})
-        try:
-            tab = Tab(browser, server)
-            tab.page.on("dialog", lambda dialog: dialog.accept())
-            print("| Lab | Empty cache, s | Filled cache, s |\n|---|---|---|")
-            for lab in LABS:
-                shutil.rmtree(cache, ignore_errors=True)
-                cold, *warm = (first_picture(tab, lab) for _ in range(3))
-                print(f"| {lab} | {cold:.1f} | {min(warm):.1f} |", flush=True)
-        finally:
-            server.close()
-        server = Server(folder)
-        try:
-            tab = Tab(browser, server)
-            tab.page.on("dialog", lambda dialog: dialog.accept())
-            print("MB, by lesson:", *(f"{megabytes(tab, lesson):.0f}" for lesson in NOTEBOOKS[1:]))
-        finally:
-            server.close()
+    print("| Lab | Empty cache, s | Filled cache, s |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as cache, open_tab(env={"NUMBA_CACHE_DIR": cache}) as tab:
+        for lab in LABS:
+            shutil.rmtree(cache, ignore_errors=True)
+            cold, *warm = (first_picture(tab, lab) for _ in range(3))
+            print(f"| {lab} | {cold:.1f} | {min(warm):.1f} |", flush=True)
+    with open_tab() as tab:
+        print("MB, by lesson:", *(f"{megabytes(tab, lesson):.0f}" for lesson in NOTEBOOKS[1:]))
 
 
 if __name__ == "__main__":

@@ -11,14 +11,13 @@ import io
 import re
 import shutil
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from PIL import Image
 
-from tests.browser.driver import Server, Tab, chromium
+from tests.browser.driver import Tab, open_tab
 
 ROOT = Path(__file__).parent.parent
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -77,18 +76,12 @@ def refresh_readme(tab: Tab) -> None:
 
 
 def main(paths: list[Path]) -> None:
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        server = Server(folder)
-        try:
-            tab = Tab(browser, server, TALL)
-            tab.page.on("dialog", lambda dialog: dialog.accept())
-            for path in paths or sorted((ROOT / "notebooks").glob("*.ipynb")):
-                refresh_lesson(tab, path)
-                server.end_kernels()
-            if not paths:
-                refresh_readme(tab)
-        finally:
-            server.close()
+    with open_tab(TALL) as tab:
+        for path in paths or sorted((ROOT / "notebooks").glob("*.ipynb")):
+            refresh_lesson(tab, path)
+            tab.server.end_kernels()
+        if not paths:
+            refresh_readme(tab)
 
 
 if __name__ == "__main__":

@@ -198,9 +198,12 @@ class Tab:
 @contextlib.contextmanager
 def open_tab(viewport=LAPTOP, **options):
     """A tab on a JupyterLab of its own, in a temporary folder. `options` are the server's."""
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        with contextlib.closing(Server(folder, **options)) as server:
-            yield Tab(browser, server, viewport)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chromium() as browser,
+        contextlib.closing(Server(folder, **options)) as server,
+    ):
+        yield Tab(browser, server, viewport)
 
 
 FIND_VIEW = """(box) => Bokeh.index.roots.find((view) => box.contains(view.el))"""

@@ -5,7 +5,6 @@ import http.client
 import json
 import os
 import re
-import socket
 import subprocess
 import sys
 import time
@@ -17,14 +16,13 @@ import websocket
 
 from bclwidgets.launch import main
 from bclwidgets.launch.servers import FIRST_LESSON, UPLOAD_LIMIT
+from tests.browser.driver import free_port
 
 
 @contextlib.contextmanager
 def launched(home, *arguments):
     """The running command, with the address that it printed. Its numba cache starts empty."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "NUMBA_CACHE_DIR"]
     log = home / "log"
     with log.open("w") as output:
