@@ -5,11 +5,11 @@ from .concepts import Posterior as Posterior
 from .concepts import Prior as Prior
 from .concepts import average_precision as average_precision
 from .concepts import learn_concepts as learn_concepts
+from .concepts import learn_interval as learn_interval
 from .concepts import principal_components as principal_components
 from .concepts import refine_concepts as refine_concepts
 from .concepts import similarity as similarity
-from .concepts.intervals import learn_interval as learn_interval
-from .concepts.single_site import single_site_metropolis as single_site_metropolis
+from .concepts import single_site_metropolis as single_site_metropolis
 from .exercises import check as check
 from .exercises import hint as hint
 from .exercises import solution as solution

@@ -1,20 +1,5 @@
-"""Bayesian learning of fuzzy concepts from a few positive examples."""
+"""Bayesian learning of concepts from a few positive examples. `__init__.pyi` lists the names."""
 
-from bclwidgets.concepts.geometry import principal_components, similarity
-from bclwidgets.concepts.learning import learn_concepts, refine_concepts
-from bclwidgets.concepts.posterior import Posterior
-from bclwidgets.concepts.prior import DISTANCES, PUBLISHED_PRIOR, SAMPLINGS, Prior
-from bclwidgets.concepts.retrieval import average_precision
+import lazy_loader
 
-__all__ = [
-    "DISTANCES",
-    "PUBLISHED_PRIOR",
-    "SAMPLINGS",
-    "Posterior",
-    "Prior",
-    "average_precision",
-    "learn_concepts",
-    "principal_components",
-    "refine_concepts",
-    "similarity",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

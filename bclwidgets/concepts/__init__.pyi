@@ -1,0 +1,12 @@
+from .geometry import principal_components as principal_components
+from .geometry import similarity as similarity
+from .intervals import learn_interval as learn_interval
+from .learning import learn_concepts as learn_concepts
+from .learning import refine_concepts as refine_concepts
+from .posterior import Posterior as Posterior
+from .prior import DISTANCES as DISTANCES
+from .prior import PUBLISHED_PRIOR as PUBLISHED_PRIOR
+from .prior import SAMPLINGS as SAMPLINGS
+from .prior import Prior as Prior
+from .retrieval import average_precision as average_precision
+from .single_site import single_site_metropolis as single_site_metropolis
