@@ -65,7 +65,12 @@ def hub(folder: str) -> Iterator[tuple[str, requests.Session]]:
         },
         "ConfigurableHTTPProxy": {"api_url": f"http://127.0.0.1:{free_port()}"},
         "SimpleLocalProcessSpawner": {"home_dir_template": f"{folder}/{{username}}"},
-        "Spawner": {"args": ["--allow-root"], "environment": environment, "http_timeout": 120},
+        "Spawner": {
+            "cmd": ["sh", "-c", 'bclwidgets copy; exec jupyterhub-singleuser "$@"', "sh"],
+            "args": ["--allow-root"],
+            "environment": environment,
+            "http_timeout": 120,
+        },
     }
     Path(folder, "hub.json").write_text(json.dumps(config))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -167,8 +172,10 @@ def main() -> None:
             shares = [process.memory_full_info().pss / 1e6 for process in processes]
             print(f"Each {part}: {np.mean(shares):.0f} MB, with shared pages divided among them")
         print("Sampling threads:", {student.ask("usable_cores()") for student in students})
+        lesson = "contents/bclwidgets-lessons/00-start.ipynb"
+        assert all(student.http.get(f"{student.api}/{lesson}").ok for student in students)
         neighbours = zip(students, students[1:] + students[:1], strict=True)
-        replies = {one.http.get(f"{other.api}/contents").status_code for one, other in neighbours}
+        replies = {one.http.get(f"{other.api}/{lesson}").status_code for one, other in neighbours}
         print("A student who asks for a neighbour's files gets HTTP", replies)
 
 
