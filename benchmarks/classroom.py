@@ -63,7 +63,10 @@ def hub(folder: str) -> Iterator[tuple[str, requests.Session]]:
             "spawner_class": "simple",
             "services": [{"name": "teacher", "api_token": token, "admin": True}],
         },
-        "ConfigurableHTTPProxy": {"api_url": f"http://127.0.0.1:{free_port()}"},
+        "ConfigurableHTTPProxy": {
+            "log_level": "error",
+            "api_url": f"http://127.0.0.1:{free_port()}",
+        },
         "SimpleLocalProcessSpawner": {"home_dir_template": f"{folder}/{{username}}"},
         "Spawner": {
             "cmd": ["sh", "-c", 'bclwidgets copy; exec jupyterhub-singleuser "$@"', "sh"],

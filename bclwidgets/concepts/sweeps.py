@@ -209,7 +209,8 @@ def visit(
     return offset + term.offset, current
 
 
-@kernel(_nrt=False, fastmath=INNER["fastmath"])
+# With numba's reference counting off, as in the inner kernels, it would never release `generator`.
+@kernel(fastmath=INNER["fastmath"])
 def run_sweeps(model: Model, chain: Chain, generator: Generator, path: np.ndarray) -> None:
     """Visit every feature of every concept once a sweep, and write the states into `path`:
     sweeps × concepts × (precisions, prototypes, least distance, log likelihood)."""

@@ -1,6 +1,7 @@
 """What a user can count on from learn_concepts and refine_concepts."""
 
 import dataclasses
+import gc
 import os
 import threading
 import tracemalloc
@@ -155,6 +156,15 @@ def test_only_long_runs_show_a_bar(capsys, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore:Not converged")
+def test_a_run_leaves_no_generator_behind(toy):
+    def generators():
+        learn_concepts(toy, {"c": ["dog1"]}, tolerance=1)
+        gc.collect()
+        return sum(type(one) is np.random.Generator for one in gc.get_objects())
+
+    assert generators() == generators()
+
+
 def test_memory_does_not_grow_with_the_draws():
     def peak(sweeps):
         tracemalloc.start()
