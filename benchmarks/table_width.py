@@ -74,7 +74,7 @@ def cases() -> Iterator[Case]:
         peer = parse(pd.read_csv, data)
         yield "CSV of text", f"{rows:,} × 30", upload(data, "t.csv"), "read_csv", peer
         data = workbook(measurements(rows, 20))
-        peer = parse(pd.read_excel, data)
+        peer = parse(pd.read_excel, data, engine="openpyxl")
         yield ".xlsx", f"{rows:,} × 20", upload(data, "t.xlsx"), "read_excel", peer
     for count in 2000, 20_000, 200_000:
         data, size = ntriples(count), f"{count:,} triples"

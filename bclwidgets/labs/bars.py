@@ -13,13 +13,14 @@ from .plot import Plot
 from .scene import Scene
 
 ROWS = 16
-NAME_WIDTH = 124  # pixels
+NAME_WIDTH = 130  # pixels
 NAME_LENGTH = 17  # characters
 
 
 def named_plot(name: str, title: str, *, x: str, width: float = 1, log: str = "") -> Plot:
     """A plot with names down its left side, which `name_scene` fills."""
     plot = Plot(name, title, x=x, y=None, width=width, left=NAME_WIDTH, log=log)
+    plot.ticks(3)
     plot.add(f"{name}_names", writing(x="edge", text="label", x_offset=-6, text_align="right"))
     return plot
 

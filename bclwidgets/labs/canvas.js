@@ -2,7 +2,7 @@
 
 const PLAY_SECONDS = 8;
 const ARRAYS = { uint8: Uint8Array, float32: Float32Array, float64: Float64Array };
-const MARKS = { circle: "●", diamond: "◆", square: "■", triangle: "▲", star: "★", x: "✕" };
+const MARKS = { circle: "●", diamond: "◆", square: "■", triangle: "▲", star: "★", cross: "✕" };
 const page = (window.bclwidgets ??= { embedding: Promise.resolve() });
 
 // In a notebook's command mode, Jupyter would take the arrows and Enter from a lab's controls.

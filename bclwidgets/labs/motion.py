@@ -92,6 +92,7 @@ def ledger_plot(name: str, title: str, **box: Any) -> Plot:
         plot.add(f"{name}_stack", VArea(x="time", y1=below, y2=above, fill_color=color))
     plot.add(f"{name}_stack", Line(x="time", y="total", line_color=INK, line_width=2))
     plot.add(f"{name}_budget", Line(line_color=SUPPLIED, line_width=3, line_dash="dashed"))
+    plot.ticks(4)
     cursor(plot)
     return plot
 

@@ -162,7 +162,6 @@ def _answers_plot(concept: str) -> Plot:
     bars.add_bars(plot)
     plot.add(f"{concept}_runs", Scatter(size=8, fill_color=RIVAL, line_color=PAPER))
     plot.add(f"{concept}_printed", Scatter(marker="x", size=13, line_color=INK, line_width=2.5))
-    plot.ticks(3)
     return plot
 
 
@@ -178,7 +177,7 @@ def _answers_scene(result: Samplers, measure: str) -> Scene:
     keys = [
         [("our sampler, ± 2 standard errors", LEARNED, "block")],
         [("one single-site run", RIVAL, "circle")],
-        [("printed in the notebook", INK, "x")] * as_printed,
+        [("printed in the notebook", INK, "cross")] * as_printed,
     ]
     scene: Scene = {}
     for c, concept in enumerate(CONCEPTS):

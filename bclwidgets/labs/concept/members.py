@@ -27,8 +27,6 @@ def plots() -> list[Plot]:
     best.add("best_marks", marks.given(), "example (tap a bar to change)")
     rest.add("rest_marks", marks.given())
     rest.key("± 2 standard errors", INK, "solid")
-    best.ticks(3)
-    rest.ticks(3)
     features = bars.named_plot("features", "What matters", x="relevance")
     bars.add_bars(features)
     features.add("precisions", bars.writing(x=1.42, text="text", text_align="right"))

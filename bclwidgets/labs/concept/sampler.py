@@ -8,7 +8,7 @@ from .. import bars
 from ..lines import add_series, series, series_keys
 from ..palette import INK
 from ..plot import Plot
-from ..scene import Axes, Scene, padded, round_up
+from ..scene import Axes, Scene, padded
 from .answer import Answer
 
 CHAINS_SHOWN = 3
@@ -16,15 +16,15 @@ FIRST_TRACE = "log likelihood"
 
 
 def plots() -> list[Plot]:
-    trace = Plot("trace", "", x="sweep", width=1.5)
+    trace = Plot("trace", "", x="sweep", width=1.3)
     add_series(trace, "chains", width=1)
-    r_hat = bars.named_plot("r_hat", "Do the chains agree?", x="R-hat − 1", width=1.1)
+    r_hat = bars.named_plot("r_hat", "Do the chains agree?", x="R-hat − 1")
     bars.add_bars(r_hat)
-    r_hat.add("limit", VSpan(x="x", line_color=INK, line_dash="dashed"), "should be less than this")
-    worth = Plot("worth", "What are they worth?", x="effective draws", y=None, width=0.7, left=10)
-    bars.add_bars(worth)
-    worth.ticks(2)
-    return [trace, r_hat, worth]
+    r_hat.ticks([0, 0.05, 0.1])
+    r_hat.add("limit", VSpan(x="x", line_color=INK, line_dash="dashed"), "limit")
+    r_hat.add("worth", bars.writing(x=0.135, text="text", text_align="right"))
+    r_hat.key("numbers: effective draws", INK, "none")
+    return [trace, r_hat]
 
 
 def draw(answer: Answer) -> Scene:
@@ -47,11 +47,13 @@ def draw(answer: Answer) -> Scene:
             keys=series_keys([str(number + 1) for number in range(len(shown))]),
         ),
         "chains": series(sweeps, shown.T),
-        "r_hat": Axes((0, 2 * (MAX_R_HAT - 1)), rows),
-        **bars.bar_scene("r_hat", names, (table["r_hat"] - 1).clip(0, 1)),
+        "r_hat": Axes((0, 0.14), rows),
+        **bars.bar_scene("r_hat", names, (table["r_hat"] - 1).clip(0, 0.1)),
         "limit": {"x": np.array([MAX_R_HAT - 1])},
-        "worth": Axes((0, round_up(table["effective_draws"].max())), rows),
-        "worth_bars": bars.bar_scene("worth", names, table["effective_draws"])["worth_bars"],
+        "worth": {
+            "y": np.arange(len(table)),
+            "text": [f"{count:,.0f}" if count > 0 else "" for count in table["effective_draws"]],
+        },
     }
 
 
