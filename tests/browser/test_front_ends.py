@@ -46,7 +46,7 @@ def test_the_app_carries_its_settings_in_the_link(visit):
     link = tab.page.get_by_text("Link to these settings")
     assert tab.server.token not in link.get_attribute("href")
     link.click()
-    tab.page.wait_for_url("**beta=2.0*")
+    tab.page.wait_for_url(lambda url: "beta=2.0" in url)
     expect(tab.lab().sentence).to_contain_text("Critically damped")
 
     tab.page.goto(f"{tab.server.url}/?lab=<b>Size</b>")

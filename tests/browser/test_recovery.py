@@ -44,6 +44,8 @@ def test_two_views_agree_and_a_restart_is_announced(tab, open_lab):
             (lab) => getComputedStyle(lab, "::before").content.includes("lost its kernel"))"""
     )
     assert tab.ready().run_all().lab().data("line", "examples")["x"] == [50]
+    # JupyterLab's debugger complains if a restart catches it in mid-request.
+    tab.errors[:] = [error for error in tab.errors if "Canceled future" not in error]
 
 
 def test_running_a_cell_again_leaves_nothing_behind_and_an_idle_lab_rests(tab, open_lab):
