@@ -266,8 +266,11 @@ function render({ model, el }) {
   attached.observe(stage);
   return () => {
     attached.disconnect();
-    current.abort();
-    el.replaceChildren(); // anywidget keeps `el`, and through it would keep the plots
+    current?.abort();
+    stage.ontransitionend = null;
+    // Jupyter keeps closed widgets, and through these two it would keep the plots.
+    current = null;
+    stage.replaceChildren();
   };
 }
 
