@@ -56,6 +56,7 @@ def test_running_a_cell_again_leaves_nothing_behind_and_an_idle_lab_rests(tab, o
         for _ in range(runs):
             tab.run_cell(1)
             tab.lab()
+        tab.page.wait_for_timeout(2500)  # a timer of anywidget's holds each new widget for 2 s
         plots = inspector.send(
             "Runtime.evaluate",
             {"expression": "Object.getPrototypeOf(Bokeh.index.roots.find((v) => v.frame))"},
@@ -69,10 +70,13 @@ def test_running_a_cell_again_leaves_nothing_behind_and_an_idle_lab_rests(tab, o
             tab.python("len(ipywidgets.widgets.widget._instances)"),
             tab.python("threading.active_count()"),
             tab.page.evaluate("Bokeh.documents.length"),
-            found["objects"]["description"],
+            int(found["objects"]["description"].strip("Array()")),
         )
 
-    assert census(2) == census(6)
+    (*early, early_plots), (*late, late_plots) = census(2), census(6)
+    assert late == early
+    # The engine's caches hold on to a plot or two. A leak would add three with each run.
+    assert late_plots - early_plots < 6
 
     kernel = psutil.Process(tab.python("os.getpid()"))
     before = sum(kernel.cpu_times()[:2])
