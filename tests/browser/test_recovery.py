@@ -70,7 +70,7 @@ def test_running_a_cell_again_leaves_nothing_behind_and_an_idle_lab_rests(tab, o
             tab.python("len(ipywidgets.widgets.widget._instances)"),
             tab.python("threading.active_count()"),
             tab.page.evaluate("Bokeh.documents.length"),
-            int(found["objects"]["description"].strip("Array()")),
+            int(found["objects"]["description"].removeprefix("Array(").removesuffix(")")),
         )
 
     (*early, early_plots), (*late, late_plots) = census(2), census(6)
