@@ -1,4 +1,6 @@
 import itertools
+import math
+import re
 
 import numpy as np
 import pytest
@@ -108,9 +110,15 @@ def test_a_life_with_rule_and_kicks_matches_scipy(world, differences, loss):
 def test_the_ledger_balances_at_the_ends_of_every_setting(world, imbalance, logic, loss):
     agent = Agent(world.tasks, world.rule, logic=logic, loss=loss)
     for beta, mass, c1, c2 in itertools.product([0, 1, 1000], [0.001, 1, 1000], [0.1, 10], [0, 10]):
-        # With no friction, hard kicks soon fling light weights past 1e9, which counts as diverging.
-        duration = 3 if (beta, mass, c2) == (0, 0.001, 10) else 20
-        life = agent.live(world.labels, beta=beta, mass=mass, c1=c1, c2=c2, duration=duration)
+        corner = {"beta": beta, "mass": mass, "c1": c1, "c2": c2}
+        try:
+            life = agent.live(world.labels, **corner, duration=20, points=21)
+        except SimulationError as error:
+            # With no friction, hard kicks can fling light weights past 1e9. The books must still
+            # balance until just before that.
+            assert (beta, mass, c2) == (0, 0.001, 10)
+            end = math.ceil(float(re.search(r"diverges near t = ([\d.]+)", str(error))[1])) - 2
+            life = agent.live(world.labels, **corner, duration=end, points=end + 1)
         assert np.isfinite(life.weights).all()
         assert imbalance(life.energy) <= 1e-6 * passed(life.energy), (beta, mass, c1, c2)
 
