@@ -1,7 +1,7 @@
 """The one way in which this package compiles a function."""
 
 import functools
-import zlib
+import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,15 +10,21 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+PACKAGE = Path(__file__).parent
+# The import contracts keep every other part from reading these, so editing them compiles nothing.
+TOP_LAYERS = ("exercises", "labs", "launch")
+
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
     """`numba.njit` that releases the GIL, divides as NumPy does, and caches wherever it can."""
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
 
     def compiled(function: Any) -> Any:
-        # numba notices a change to a kernel's own file, but not to the files of those it calls.
-        # It names its cache after the function, so the name carries a checksum of them all.
-        function.__qualname__ += "_" + _checksum()
+        # numba notices a change to a kernel's own file, but not to the constants, classes and
+        # kernels that it reads from others. It names its cache after the function, so the name
+        # carries a checksum of every file that the kernel could read.
+        on_top = function.__module__.startswith(tuple(f"{__package__}.{n}" for n in TOP_LAYERS))
+        function.__qualname__ += "_" + _checksum(() if on_top else TOP_LAYERS)
         try:
             return numba.njit(cache=True, **options)(function)
         except RuntimeError:  # no folder is writable
@@ -28,6 +34,9 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
 
 
 @functools.cache
-def _checksum() -> str:
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*/*.py")))
-    return f"{zlib.crc32(b''.join(text for text in sources if b'@kernel' in text)):08x}"
+def _checksum(skipping: tuple[str, ...]) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(PACKAGE.rglob("*.py")):
+        if path.relative_to(PACKAGE).parts[0] not in skipping:
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()[:12]
