@@ -83,7 +83,9 @@ class ActionLab(motion.LandscapeLab):
 
     def draw(self, result: Bending, view: str) -> Scene:
         path, straight = result.path, result.path.straightened()
-        true, other = (one.action_change(AMPLITUDES, result.mode) for one in (path, straight))
+        true, other = (
+            one.action_change(AMPLITUDES, result.mode, undefined=np.nan) for one in (path, straight)
+        )
         curvatures = np.array([path.second_variation(mode) for mode in MODES])
         reach, rise, steepest = (
             round_up(np.nanmax(abs(values)))

@@ -1,5 +1,6 @@
 """The plots and settings that the labs on moving weights share."""
 
+import contextlib
 import functools
 from collections.abc import Sequence
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 from bokeh.models import Line, VArea, VSpan
 
-from ..mechanics import LANDSCAPES, Potential
+from ..mechanics import LANDSCAPES, Potential, landscape_name
 from .controls import Choice, Text, box
 from .lab import Lab
 from .palette import DISSIPATED, INK, KINETIC, POTENTIAL, SERIES, SUPPLIED
@@ -33,8 +34,8 @@ class LandscapeLab(Lab):
 
 def potential_of(landscape: object) -> Potential:
     """The potential that a `landscape` setting names: a built-in, a formula or a Potential."""
-    if isinstance(landscape, str) and landscape in LANDSCAPES:
-        return LANDSCAPES[landscape].potential
+    if name := landscape_name(landscape):
+        return LANDSCAPES[name].potential
     if not isinstance(landscape, str | Potential):
         raise ValueError(f"landscape must be a formula, or one of {', '.join(LANDSCAPES)}.")
     potential = _parsed(landscape) if isinstance(landscape, str) else landscape
@@ -51,16 +52,21 @@ _parsed = functools.lru_cache(maxsize=16)(Potential.from_formula)
 
 def start_on(landscape: object) -> Sequence[float]:
     """Where the particle starts until it is put elsewhere."""
-    if isinstance(landscape, str) and landscape in LANDSCAPES:
-        return LANDSCAPES[landscape].start
+    if name := landscape_name(landscape):
+        return LANDSCAPES[name].start
     return [2.0, *[1.0] * (len(potential_of(landscape).weights) - 1)]
 
 
 def landscape_control(lab: LandscapeLab, _name: str) -> ipywidgets.Widget:
     """A menu of the built-in landscapes, and the formula, which the student can edit."""
 
+    def chosen() -> Any:
+        with contextlib.suppress(ValueError):  # the lab's sentence says what is wrong
+            return landscape_name(lab.landscape) or lab.landscape
+        return lab.landscape
+
     def formula() -> str:
-        known = LANDSCAPES.get(lab.landscape) if isinstance(lab.landscape, str) else None
+        known = LANDSCAPES.get(chosen()) if isinstance(lab.landscape, str) else None
         return (
             known.potential.formula if known else getattr(lab.landscape, "formula", lab.landscape)
         )
@@ -68,16 +74,14 @@ def landscape_control(lab: LandscapeLab, _name: str) -> ipywidgets.Widget:
     choices: dict[str, Any] = {name: name for name in LANDSCAPES}
 
     def options(_lab: Lab) -> dict[str, Any]:
-        if not (isinstance(lab.landscape, str) and lab.landscape in LANDSCAPES):
+        if not (isinstance(lab.landscape, str) and chosen() in LANDSCAPES):
             choices["the formula"] = lab.landscape  # it stays, so that the student can come back
         return choices
 
     menu = Choice("landscape", options, "A built-in landscape")
     text = Text("V =", "Type a formula, such as x^2 + 5*y^2, and press Enter")
     move = lab.move_to
-    return box(
-        [menu.bound(lab, lambda: lab.landscape, move), text.bound(lab, formula, move)], "group"
-    )
+    return box([menu.bound(lab, chosen, move), text.bound(lab, formula, move)], "group")
 
 
 def cursor(plot: Plot) -> None:

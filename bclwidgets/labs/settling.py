@@ -60,7 +60,7 @@ class SettlingLab(motion.LandscapeLab):
             tuple(motion.start_on(settings.landscape)),
         )
         times = _times(potential, start, number("mass", settings.mass, above=0))
-        if not 0 < times.best_time < math.inf:
+        if math.isnan(times.best_beta):
             raise ValueError(
                 "Learning has no end here, or no beginning. Choose a landscape with a minimum "
                 "away from the start."
@@ -83,7 +83,9 @@ class SettlingLab(motion.LandscapeLab):
             "end": {"y": np.array([REMAINDER])},
             "remaining": {"x": run.time[kept], "y": share[kept].clip(1e-6)},
             "moment": {"x": np.array([moment]), "y": np.array([REMAINDER])},
-            "times": Axes((0.08, 125), (shortest, 1000 * shortest)),
+            "times": Axes(
+                (0.8 * times.betas[0], 1.25 * times.betas[-1]), (shortest, 1000 * shortest)
+            ),
             "curve": {"x": times.betas, "y": times.times},
             "best": {"x": np.array([times.best_beta]), "y": np.array([times.best_time])},
             "here": {"x": np.array([run.beta]), "y": np.array([moment])},
@@ -96,7 +98,7 @@ class SettlingLab(motion.LandscapeLab):
         )
         sentence = (
             f"With β = {run.beta:g} learning {ending}. The quickest is t = "
-            f"{times.best_time:.3g}, at β = {times.best_beta:.2g}."
+            f"{times.best_time:.3g}, at β = {float(f'{times.best_beta:.2g}'):g}."
         )
         if run.regime is None:
             return sentence

@@ -1,5 +1,6 @@
 """Learning as mechanics: weights are particles, and broken constraints are a potential."""
 
+from bclwidgets.mechanics import stimulus_bounds  # noqa: F401
 from bclwidgets.mechanics.agent import LOSSES, Agent
 from bclwidgets.mechanics.backpropagation import (
     Comparison,
@@ -9,7 +10,7 @@ from bclwidgets.mechanics.backpropagation import (
     equivalent_optimiser,
 )
 from bclwidgets.mechanics.failure import SimulationError
-from bclwidgets.mechanics.landscapes import LANDSCAPES, Landscape
+from bclwidgets.mechanics.landscapes import LANDSCAPES, Landscape, landscape_name
 from bclwidgets.mechanics.learning_time import LearningTimes, learning_times
 from bclwidgets.mechanics.life import History, Life
 from bclwidgets.mechanics.paths import Path, action, true_path
@@ -44,6 +45,7 @@ __all__ = [
     "compare_with_backpropagation",
     "distance_to_backpropagation",
     "equivalent_optimiser",
+    "landscape_name",
     "learning_times",
     "saddle_horizon",
     "simulate",

@@ -12,7 +12,6 @@ Friction is always solved for exactly; H is left out unless the potential is sti
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.polynomial import legendre
 
 from bclwidgets.jit import kernel
 from bclwidgets.mechanics.field import Field, forces
@@ -30,16 +29,11 @@ from bclwidgets.mechanics.lanes import (
     swapped,
     total,
 )
+from bclwidgets.mechanics.radau import NODES, QUADRATURE, A
 
-_roots = np.append(np.sort(legendre.legroots([0] * (WIDTH - 1) + [-1, 1]).real)[:-1], 1.0)
-_to_series = np.linalg.inv(legendre.legvander(_roots, WIDTH - 1))
-_A = legendre.legval(_roots, legendre.legint(_to_series, lbnd=-1)).T / 2
-_eigenvalues, _eigenvectors = np.linalg.eig(_A)
+_eigenvalues, _eigenvectors = np.linalg.eig(A)
 _upper = _eigenvalues.imag > 0  # the other four are their conjugates
 
-NODES = (_roots + 1) / 2  # the stages' times, as fractions of the step
-QUADRATURE = _A[-1].copy()
-AT_START = legendre.legval(-1.0, _to_series)  # extends stage values back to the step's start
 SPECTRAL_RADIUS = float(abs(_eigenvalues).max())
 
 _EIGENVALUES = _eigenvalues[_upper].view(float)
@@ -47,7 +41,7 @@ _RECIPROCALS = (1 / _eigenvalues[_upper]).view(float)
 _ONE, _CONJUGATE = np.tile([1.0, 0.0], 4), np.tile([1.0, -1.0], 4)
 _TO_MODES = np.linalg.inv(_eigenvectors)[_upper].T.copy().view(float)
 _FROM_MODES = np.linalg.inv(_TO_MODES)
-_INTEGRAL_FROM_MODES = _FROM_MODES @ _A.T
+_INTEGRAL_FROM_MODES = _FROM_MODES @ A.T
 
 
 class Stages(NamedTuple):

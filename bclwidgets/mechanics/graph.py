@@ -9,6 +9,7 @@ from bclwidgets.mechanics.lanes import rows
 
 Node = int
 _INPUT, _CONSTANT = -1, -2
+_SMOOTH_DEGREE = 8  # eight stages cannot miss much of a polynomial up to this degree
 
 
 class Graph:
@@ -94,11 +95,7 @@ class Graph:
 
         A particle that settles in a sharp corner crosses it infinitely often in a finite time.
         """
-        u = self.call(tape.CLIP, self.scale(1 / corner, a))
-        square = self.multiply(u, u)
-        sign = self.add(self.constant(-10 / 8), self.scale(3 / 8, square))
-        sign = self.multiply(u, self.add(self.constant(15 / 8), self.multiply(square, sign)))
-        return self.multiply(a, sign)
+        return self.call(tape.ABS, a, self.constant(1 / corner))
 
     def maximum(self, a: Node, b: Node, corner: float) -> Node:
         gap = self.subtract(a, b)
@@ -133,8 +130,8 @@ class Graph:
                 return [(a, self.divide(one, self.add(one, self.multiply(a, a))))]
             case tape.SQRT:
                 return [(a, self.divide(self.constant(0.5), node))]
-            case tape.CLIP:
-                return [(a, self.call(tape.INSIDE, a))]
+            case tape.ABS:
+                return [(a, self.call(tape.ABS_SLOPE, a, b))]
         return []
 
     def gradient(self, output: Node, inputs: Sequence[Node]) -> list[Node]:
@@ -147,16 +144,31 @@ class Graph:
                     slopes[operand] = self.add(slopes.get(operand, self.zero), share)
         return [slopes.get(node, self.zero) for node in inputs]
 
-    def record(self, inputs: Sequence[Node], outputs: Sequence[Node]) -> tape.Tape:
-        """A tape of just those nodes that the outputs need."""
+    def needed_by(self, outputs: Sequence[Node]) -> set[Node]:
         needed = set(outputs)
         for node in range(max(outputs, default=0), -1, -1):
             if node in needed:
                 needed.update(self._nodes[node][1:])
+        return needed
+
+    def _sharp(self, computed: Sequence[Node]) -> list[bool]:
+        """Which of these are not polynomials of low degree in the inputs and other functions."""
+        degrees, sharp = dict.fromkeys(self.constants, 0), []
+        for node in computed:
+            operation, *operands = self._nodes[node]
+            a, b, c = (degrees.get(operand, 1) for operand in operands)
+            if operation == tape.MULTIPLY_ADD:
+                degrees[node] = min(max(a + b, c), _SMOOTH_DEGREE)
+            sharp.append(operation != tape.MULTIPLY_ADD or a + b > _SMOOTH_DEGREE)
+        return sharp
+
+    def record(self, inputs: Sequence[Node], outputs: Sequence[Node]) -> tape.Tape:
+        """A tape of just those nodes that the outputs need."""
+        needed = self.needed_by(outputs)
         constants = [node for node in sorted(needed) if node in self.constants]
         computed = [node for node in sorted(needed) if self._nodes[node][0] >= 0]
         register = {node: i for i, node in enumerate([*inputs, *constants, *computed])}
-        registers = rows(len(register))
+        registers, unseen = rows(2, len(register))
         for node in constants:
             registers[register[node]] = self.constants[node]
         code = [
@@ -164,4 +176,7 @@ class Graph:
             for operation, a, b, c in (self._nodes[node] for node in computed)
         ]
         results = np.array([register[node] for node in outputs], np.uint32)
-        return tape.Tape(np.array(code, np.uint32).reshape(-1, 4), registers, results)
+        sharp = np.array(self._sharp(computed), bool)
+        return tape.Tape(
+            np.array(code, np.uint32).reshape(-1, 4), registers, results, sharp, unseen
+        )

@@ -11,23 +11,23 @@ import numpy as np
 
 from bclwidgets.jit import kernel
 from bclwidgets.mechanics.collocation import (
-    AT_START,
-    NODES,
-    QUADRATURE,
     SPECTRAL_RADIUS,
     Stages,
     begin,
     improve,
     measure_hessian,
 )
-from bclwidgets.mechanics.field import Field, forces
+from bclwidgets.mechanics.field import Field, forces, unseen
 from bclwidgets.mechanics.lanes import INNER, LARGE, last, load, spread, total
 from bclwidgets.mechanics.particle import STUCK, Particle
+from bclwidgets.mechanics.radau import AT_START, NODES, QUADRATURE
 
 ROUNDING = 1e-15
 HIDDEN_ROUNDING = 1e-9  # V may be a small difference of large terms, as in x² - 2000x + 1e6
 
 _MAX_ITERATIONS = 14
+_BRIEFEST = 1e-12  # a pulse shorter than this share of the time so far is lost in its rounding
+_HIDDEN = 1e3  # the error of a step that may have missed something: it cuts the step to a third
 _TINY = 1e-300
 
 
@@ -120,7 +120,12 @@ def _attempt(field: Field, particle: Particle, stages: Stages, h: float) -> tupl
     # While the ledger balances, a leak that the defects cannot explain is rounding inside V.
     if abs(drift) < max(0.15 * budget(now, now.turnover), HIDDEN_ROUNDING):
         leak = min(leak, defect * motion + h * abs(total(power * load(AT_START, 0)) - now.power))
-    return max(now.strictness * defect / blur, leak / allowed_leak), rate
+    error = max(now.strictness * defect / blur, leak / allowed_leak)
+    if error <= 1 and h > _BRIEFEST * now.time + 1e-30:
+        push, height = unseen(field, particle.mass)
+        if not (h * push <= blur * math.sqrt(1 + h * beta) and height <= allowed_leak):
+            return _HIDDEN, rate
+    return error, rate
 
 
 @kernel(**INNER)

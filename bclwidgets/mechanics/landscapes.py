@@ -1,7 +1,9 @@
 """The built-in landscapes."""
 
+import re
 from typing import NamedTuple
 
+from bclwidgets.arguments import one_of
 from bclwidgets.mechanics.potential import Potential
 
 
@@ -26,3 +28,18 @@ LANDSCAPES = {
         ((-2.0, 2.0), (-2.0, 2.0)),
     ),
 }
+
+
+def landscape_name(text: object) -> str | None:
+    """The built-in that `text` names, however it is spaced or capitalised. None for a formula.
+
+    Words alone, such as "double-well", are a wrong name and not a difference of two weights.
+    """
+    if not (isinstance(text, str) and re.fullmatch(r"[\w\s-]+", text)):
+        return None
+    words = re.findall(r"[^\W_]+", text.casefold())
+    for name in LANDSCAPES:
+        if "".join(words) == name.replace(" ", ""):
+            return name
+    wordy = any(re.match(r"[^\W\d]{3}", word) for word in words)
+    return one_of("landscape", text, LANDSCAPES) if wordy else None

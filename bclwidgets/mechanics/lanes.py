@@ -161,25 +161,6 @@ def store(_: Any, array: Any, row: Any, value: Any) -> Any:
 
 
 @intrinsic
-def column(_: Any, table: Any, first: Any, end: Any, which: Any) -> Any:
-    """`table[first : first + 8, which]`, repeating the row before `end` if that comes sooner."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        array, first, end, which = values
-        array, result = context.make_array(table)(context, builder, array), _VECTOR(None)
-        for k in range(WIDTH):
-            row = builder.add(first, first.type(k))
-            row = builder.select(
-                builder.icmp_signed("<", row, end), row, builder.sub(end, end.type(1))
-            )
-            address = cgutils.get_item_pointer(context, builder, table, array, [row, which])
-            result = builder.insert_element(result, builder.load(address), _INT(k))
-        return result
-
-    return _LANES(table, types.intp, types.intp, types.intp), emit
-
-
-@intrinsic
 def dot(_: Any, x: Any, matrix: Any) -> Any:
     """`x @ matrix`, for a contiguous 8 × 8 matrix."""
 

@@ -99,8 +99,8 @@ def start(field: Field, particle: Particle, stages: Stages) -> None:
         now.kinetic += 0.5 * particle.mass[i] * particle.velocity[i] ** 2
         now.far = max(now.far, _RUNAWAY * (1 + abs(particle.position[i])))
         push += particle.gradient[i] ** 2 / particle.mass[i]
-    now.initial, now.turnover = now.kinetic + now.potential, now.kinetic
-    if now.kinetic + push == 0:  # errors need a scale, should a force set in later
+    now.initial, now.turnover = now.kinetic + now.potential, max(now.turnover, now.kinetic)
+    if now.turnover + push == 0:  # errors need a scale, should a force set in later
         now.turnover = 1e-14
     if not abs(now.initial) + push < math.inf:
         now.status = DIVERGED

@@ -4,6 +4,7 @@ Every action here is scaled by e^{-βt_e}, where t_e is the last time, so that i
 """
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from bclwidgets.arguments import number, one_of, whole_number
 from bclwidgets.mechanics import checks
+from bclwidgets.mechanics.panels import DomainError, check_defined, further_edges
 from bclwidgets.mechanics.potential import Potential, checked_potential
 from bclwidgets.mechanics.simulation import simulate
 
@@ -66,7 +68,7 @@ class Path:
     def action(self) -> float:
         """S = ∫ e^{β(t - t_e)} (T - V) dt."""
         time, weights, position, velocity = self._quadrature
-        return float(weights @ (velocity**2 @ self.mass / 2 - self.potential(position, time)))
+        return float(weights @ (velocity**2 @ self.mass / 2 - self._heights(position, time)))
 
     def straightened(self) -> "Path":
         """The straight path between the same ends, at a steady speed."""
@@ -80,25 +82,47 @@ class Path:
         return self._with(self.position + shift, self.velocity + rate)
 
     def action_change(
-        self, amplitudes: ArrayLike, mode: int = 1, direction: Direction = None
+        self,
+        amplitudes: ArrayLike,
+        mode: int = 1,
+        direction: Direction = None,
+        *,
+        undefined: float | None = None,
     ) -> np.ndarray:
-        """S of the bent path minus S of this one, for each amplitude."""
+        """S of the bent path minus S of this one, for each amplitude.
+
+        A bend that leaves the potential's domain is an error, unless `undefined` stands in for it.
+        """
         amplitudes = checks.finite_array("amplitudes", amplitudes)
-        time, weights, position, velocity = self._quadrature
-        shift, rate = self._bend(time, mode, direction)
-        linear, square = (weights @ (term @ self.mass) for term in (velocity * rate, rate**2 / 2))
-        unbent = self.potential(position, time)
-        raised = [
-            weights @ (self.potential(position + amplitude * shift, time) - unbent)
-            for amplitude in amplitudes.flat
-        ]
-        return amplitudes * (linear + amplitudes * square) - np.reshape(raised, amplitudes.shape)
+
+        def change_on(time: np.ndarray, weights: np.ndarray, *path: np.ndarray) -> Callable:
+            (position, velocity), (shift, rate) = path, self._bend(time, mode, direction)
+            linear, square = (
+                weights @ (term @ self.mass) for term in (velocity * rate, rate**2 / 2)
+            )
+            unbent = self._heights(position, time)
+            return lambda a: (
+                a * (linear + a * square)
+                - weights @ (self._heights(position + a * shift, time) - unbent)
+            )
+
+        def change(a: float) -> float:
+            try:
+                edges = self._edges(lambda t: self.at(t)[0] + a * self._bend(t, mode, direction)[0])
+                return (change_on(*self._rule(edges)) if len(edges) else usual)(a)
+            except DomainError:
+                if undefined is None:
+                    raise
+                return undefined
+
+        usual = change_on(*self._quadrature)
+        return np.reshape([change(a) for a in amplitudes.flat], amplitudes.shape)[()]
 
     def first_variation(self, mode: int = 1, direction: Direction = None) -> float:
         """dS/d(amplitude) at 0. It vanishes for every bend on the true path alone."""
         time, weights, position, velocity = self._quadrature
         shift, rate = self._bend(time, mode, direction)
-        pull = (self.potential.gradient(position, time) * shift).sum(axis=1)
+        pull = (check_defined(self.potential.gradient(position, time), time) * shift).sum(axis=1)
         return float(weights @ ((velocity * rate) @ self.mass - pull))
 
     def second_variation(self, mode: int = 1, direction: Direction = None) -> float:
@@ -109,17 +133,30 @@ class Path:
         ahead, behind = self.potential.gradient(
             [position + nudge * shift, position - nudge * shift], time
         )
-        stiffness = ((ahead - behind) * shift).sum(axis=1) / (2 * nudge)
+        stiffness = (check_defined(ahead - behind, time) * shift).sum(axis=1) / (2 * nudge)
         return float(weights @ (rate**2 @ self.mass - stiffness))
+
+    def _heights(self, position: np.ndarray, time: np.ndarray) -> np.ndarray:
+        return check_defined(self.potential(position, time), time)
+
+    def _edges(self, position_at: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        return further_edges(self.potential, position_at, self.time[0], self.time[-1])
+
+    @cached_property
+    def _own_edges(self) -> np.ndarray:
+        return np.append(self.time, self._edges(lambda time: self.at(time)[0]))
 
     @cached_property
     def _quadrature(self) -> tuple[np.ndarray, ...]:
+        return self._rule(np.empty(0))
+
+    def _rule(self, edges: np.ndarray) -> tuple[np.ndarray, ...]:
         """Times, their weights with e^{β(t - t_e)} included, and the position and velocity."""
         start, end = self.time[[0, -1]]
         # However few the given times, the panels must follow the bends and the exponential.
         fading = end - np.arange(0, 30, 0.2) / max(self.beta, 1e-100)
         extra = np.append(np.linspace(start, end, 6 * MAX_MODE + 1), fading[fading > start])
-        edges = np.union1d(self.time, extra)
+        edges = np.union1d(self._own_edges, np.append(edges, extra))
         half = np.diff(edges)[:, None] / 2
         time = (edges[:-1, None] + half * (1 + _GAUSS_NODES)).ravel()
         return (

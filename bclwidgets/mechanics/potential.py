@@ -18,6 +18,7 @@ from bclwidgets.mechanics.regression import RegressionField
 from bclwidgets.mechanics.syntax import ParseError
 
 MAX_NETWORK_SIZE = 2_000_000  # examples × weights
+MAX_HESSIAN_WEIGHTS = 4_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,16 +70,21 @@ class Potential:
 
     def __call__(self, points: ArrayLike, time: ArrayLike = 0.0) -> np.ndarray:
         """V at `points`, whose last axis runs over the weights. NaN where V is undefined."""
-        return self._evaluate(points, time)[0]
+        return self.value_and_gradient(points, time)[0]
 
     def gradient(self, points: ArrayLike, time: ArrayLike = 0.0) -> np.ndarray:
         """∂V/∂w at `points`, in their shape."""
-        return self._evaluate(points, time)[1]
+        return self.value_and_gradient(points, time)[1]
 
     def hessian(
         self, points: ArrayLike, time: ArrayLike = 0.0, *, nudge: float = 1e-5
     ) -> np.ndarray:
         """∂²V/∂w² at `points`, by central differences of the exact gradient."""
+        if len(self.weights) > MAX_HESSIAN_WEIGHTS:
+            raise ValueError(
+                f"Curvature, and so `minimum` and `regime`, can be found for at most "
+                f"{MAX_HESSIAN_WEIGHTS:,} weights, not {len(self.weights):,}. Use fewer."
+            )
         points = self._points(points)[..., None, :]
         nudges = nudge * np.maximum(abs(points), 1) * np.eye(len(self.weights))
         ahead, behind = self.gradient(
@@ -101,7 +107,9 @@ class Potential:
             )
         return points
 
-    def _evaluate(self, points: ArrayLike, time: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    def value_and_gradient(
+        self, points: ArrayLike, time: ArrayLike = 0.0
+    ) -> tuple[np.ndarray, np.ndarray]:
         points = self._points(points)
         times = np.broadcast_to(finite_array("time", time), points.shape[:-1]).ravel()
         flat = points.reshape(-1, len(self.weights))

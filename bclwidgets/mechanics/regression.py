@@ -6,8 +6,8 @@ import numpy as np
 
 from bclwidgets.jit import kernel
 from bclwidgets.mechanics.elementary import tanh
-from bclwidgets.mechanics.field import Field, forces_of
-from bclwidgets.mechanics.lanes import LARGE, Lanes, load, rows, spread, store
+from bclwidgets.mechanics.field import Field, forces, implements, unseen
+from bclwidgets.mechanics.lanes import INNER, LARGE, Lanes, load, rows, spread, store
 
 _BLOCK = 32  # examples at a time: long enough loops, whose arrays stay in the fastest cache
 
@@ -30,7 +30,7 @@ class RegressionField(NamedTuple):
         return len(self.targets) * len(self.room) * (6 + len(self.features))
 
 
-@forces_of(RegressionField)
+@implements(forces, RegressionField)
 @kernel(**LARGE)
 def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarray) -> Lanes:
     features, targets, room = field
@@ -81,3 +81,10 @@ def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarra
                     by_input += load(activities, row) * block[row]
                 store(gradient, at + k, load(gradient, at + k) + weight * by_input)
     return value * (0.5 * share), spread(0.0)
+
+
+@implements(unseen, RegressionField)
+@kernel(**INNER)
+def _unseen(field: Field, mass: np.ndarray) -> tuple[float, float]:
+    """A unit is an edge that rises once, so the stages on either side of it differ."""
+    return 0.0, 0.0

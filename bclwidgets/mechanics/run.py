@@ -1,17 +1,22 @@
 """`Run`: what `simulate` returns."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bclwidgets.mechanics.checks import LARGEST
+from bclwidgets.mechanics.minima import bowl_at, descend, is_minimum
 from bclwidgets.mechanics.potential import Potential
-from bclwidgets.mechanics.regime import Regime, minimum_below, regime_at
+from bclwidgets.mechanics.regime import Regime, regime_at
+from bclwidgets.mechanics.regression import RegressionField
 
 if TYPE_CHECKING:
     import pandas as pd
 
 REMAINDER = 0.01  # the last of the energy never goes, so learning ends when this share is left
+_SHARPNESS = 1e-4  # in a gap this short beside the time, dissipation is as good as steady
 
 
 def ledger(time: np.ndarray, entries: np.ndarray) -> "pd.DataFrame":
@@ -25,9 +30,14 @@ class Run:
     """A particle's path: `time`, and `position` and `velocity` as times × weights."""
 
     def __init__(
-        self, potential: Potential, beta: float, mass: np.ndarray, table: np.ndarray
+        self,
+        potential: Potential,
+        beta: float,
+        mass: np.ndarray,
+        table: np.ndarray,
+        resume: Callable[..., "Run"],
     ) -> None:
-        self.potential, self.beta, self.mass = potential, beta, mass
+        self.potential, self.beta, self.mass, self._resume = potential, beta, mass, resume
         self.time, self._flows = table[:, 0], table[:, 1:3]
         self.position, self.velocity = table[:, 3 : 3 + len(mass)], table[:, 3 + len(mass) :]
 
@@ -41,34 +51,63 @@ class Run:
     @cached_property
     def minimum(self) -> np.ndarray | None:
         """The minimum of V downhill of where the run ends, if there is one."""
-        return minimum_below(self.potential, self.position[-1], self._flows[-1, 0])
+        if self._bottom is None or self._bowl is not None:
+            return self._bottom
+        return self._bottom if is_minimum(self.potential, self._bottom, self._fall) else None
 
     @cached_property
     def regime(self) -> Regime | None:
         """The damping of each normal mode at `minimum`, where V is a bowl there."""
-        if self.minimum is None:
+        if self._bottom is None or self._bowl is None:
             return None
-        return regime_at(self.potential, self.minimum, self.mass, self.beta)
+        return regime_at(self._bottom, self._bowl, self.mass, self.beta)
 
     @cached_property
     def available_energy(self) -> float | None:
-        """All that friction can take: E(0) less V at `minimum`."""
-        if self.minimum is None:
-            return None
-        first, lowest = self.potential([self.position[0], self.minimum])
-        return max(float(self.velocity[0] ** 2 @ self.mass / 2 + first - lowest), 0.0)
+        """All that friction can take: E(0) less V at `minimum`.
+
+        A network's loss may fall for ever, but not below 0, so there it is as low as can be found.
+        """
+        network = isinstance(self.potential.field, RegressionField)
+        return self._fall if network or self.minimum is not None else None
 
     @cached_property
     def learning_time(self) -> float | None:
         """When 99% of `available_energy` has been dissipated. None if the run ends before that."""
-        if self.available_energy is None:
+        if not self.available_energy:
+            return self.available_energy
+        run, start, left = self, 0.0, (1 - REMAINDER) * self.available_energy
+        if self._flows[-1, 0] < left:
             return None
-        target, dissipated = (1 - REMAINDER) * self.available_energy, self._flows[:, 0]
-        if dissipated[-1] < target:
+        # The reported times may be far apart, so the gap in which it happens is run again.
+        while True:
+            dissipated = run._flows[:, 0]
+            k = int(np.argmax(np.append(dissipated[1:-1] >= left, True)))
+            start, left, gap = (
+                start + run.time[k],
+                left - dissipated[k],
+                run.time[k + 1] - run.time[k],
+            )
+            if gap < max(_SHARPNESS * start, 1 / LARGEST) or dissipated[k + 1] == dissipated[k]:
+                return float(
+                    start + np.interp(left, [0, dissipated[k + 1] - dissipated[k]], [0, gap])
+                )
+            run = self._resume(run.position[k], velocity=run.velocity[k], duration=gap)
+
+    @cached_property
+    def _bottom(self) -> np.ndarray | None:
+        if self.potential.depends_on_time:
             return None
-        after = max(int(np.argmax(dissipated >= target)), 1)
-        around = slice(after - 1, after + 1)
-        return float(np.interp(target, dissipated[around], self.time[around])) if target else 0.0
+        return descend(self.potential, self.position[-1], self._flows[-1, 0])
+
+    @cached_property
+    def _bowl(self) -> np.ndarray | None:
+        return None if self._bottom is None else bowl_at(self.potential, self._bottom)
+
+    @cached_property
+    def _fall(self) -> float:
+        first, lowest = self.potential(np.array([self.position[0], self._bottom]))
+        return max(float(self.velocity[0] ** 2 @ self.mass / 2 + (first - lowest)), 0.0)
 
     def __repr__(self) -> str:
         return f"<Run of {len(self.mass)} weights to t = {self.time[-1]:g} with β = {self.beta:g}>"

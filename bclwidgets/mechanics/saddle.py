@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from bclwidgets.mechanics.panels import check_defined
 from bclwidgets.mechanics.paths import Path
 
 MAX_WEIGHTS = 40
@@ -44,7 +45,7 @@ def saddle_horizon(path: Path) -> float | None:
 def _curvature(path: Path, horizon: float) -> np.ndarray:
     """H/μ - β²/4, at evenly spaced times up to `horizon`."""
     time, root = path.time[0] + horizon * _FRACTIONS, np.sqrt(path.mass)
-    hessians = path.potential.hessian(path.at(time)[0], time)
+    hessians = check_defined(path.potential.hessian(path.at(time)[0], time), time)
     return hessians / np.outer(root, root) - path.beta**2 / 4 * np.eye(len(root))
 
 

@@ -5,24 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from bclwidgets.jit import kernel
-from bclwidgets.mechanics.collocation import NODES, QUADRATURE, Stages
+from bclwidgets.mechanics.collocation import Stages
 from bclwidgets.mechanics.field import Field, forces
-from bclwidgets.mechanics.integrator import (
-    HIDDEN_ROUNDING,
-    ROUNDING,
-    budget,
-    imbalance,
-    propose,
-    shorten,
-)
+from bclwidgets.mechanics.integrator import propose
 from bclwidgets.mechanics.lanes import (
     ENTRY,
     INNER,
     WIDTH,
     Lanes,
-    column,
     dot,
-    if_less,
     last,
     load,
     spread,
@@ -30,6 +21,7 @@ from bclwidgets.mechanics.lanes import (
     total,
 )
 from bclwidgets.mechanics.particle import MOVING, Particle, accept, start
+from bclwidgets.mechanics.radau import NODES, QUADRATURE
 
 _SAMPLES_PER_STEP = 8
 _GOLDEN = (5**0.5 - 1) / 2
@@ -45,7 +37,6 @@ class Samples(NamedTuple):
     curves: np.ndarray  # 4 × weights × 8: polynomials of w and ẇ, and room to call `forces`
     spare: int  # how many rows may go to times between those of the grid
     driven: bool  # does V depend on time?
-    audited: bool  # may V have a feature narrow enough to hide between two stages?
 
 
 @kernel(**INNER)
@@ -95,27 +86,6 @@ def _next_time(samples: Samples, step: float, step_start: float) -> float:
     return min(samples.grid[on_grid], max(samples.table[written - 1, 0] + gap, step_start))
 
 
-@kernel(**INNER)
-def _balances(field: Field, particle: Particle, samples: Samples, first: int) -> bool:
-    """Does the ledger balance at the rows from `first` on? If not, the step missed something."""
-    now, end, size = particle.state[0], particle.state[1], len(particle.mass)
-    table, count, positions = samples.table, samples.counts[0], samples.curves[2]
-    energy = budget(now, max(now.turnover, end.kinetic + end.dissipated))
-    allowed = max(0.9 * energy, abs(imbalance(now, now.initial)) + 0.2 * energy)
-    allowed += HIDDEN_ROUNDING + 100 * ROUNDING * (abs(now.potential) + now.turnover)
-    for batch in range(first, count, WIDTH):
-        ledger = column(table, batch, count, 1) - column(table, batch, count, 2) - now.initial
-        for i in range(size):
-            velocity = column(table, batch, count, 3 + size + i)
-            ledger += 0.5 * particle.mass[i] * velocity * velocity
-            store(positions, i, column(table, batch, count, 3 + i))
-        ledger += forces(field, column(table, batch, count, 0), positions, samples.curves[3])[0]
-        now.work += now.cost
-        if total(if_less(ledger * ledger, allowed * allowed, 0.0, 1.0)):
-            return False
-    return True
-
-
 @kernel(**ENTRY)
 def travel(field: Field, particle: Particle, stages: Stages, samples: Samples, work: float) -> bool:
     """Go on for about `work`. Returns whether the grid's end has been reached."""
@@ -126,7 +96,6 @@ def travel(field: Field, particle: Particle, stages: Stages, samples: Samples, w
     while now.status == MOVING and now.time < now.duration and now.work < work:
         if not propose(field, particle, stages, now.duration):
             break
-        written, on_grid = counts[0], counts[1]
         time = _next_time(samples, now.step, now.time)
         for i in range(len(particle.mass) if time <= end.time else 0):
             shift = load(stages.position, i) - particle.position[i]
@@ -136,9 +105,5 @@ def travel(field: Field, particle: Particle, stages: Stages, samples: Samples, w
             _write(field, particle, samples, time)
             counts[1] += time == samples.grid[counts[1]]
             time = _next_time(samples, now.step, now.time)
-        if not samples.audited or _balances(field, particle, samples, written):
-            accept(particle, stages)
-        else:
-            counts[0], counts[1] = written, on_grid
-            shorten(particle, 0.5)
+        accept(particle, stages)
     return now.time == now.duration and now.status == MOVING

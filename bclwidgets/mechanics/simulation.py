@@ -1,5 +1,6 @@
 """`simulate`: let a particle go on a potential."""
 
+import functools
 from collections import deque
 from collections.abc import Iterator
 
@@ -8,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from bclwidgets.mechanics import checks
 from bclwidgets.mechanics.failure import check_progress
-from bclwidgets.mechanics.formula import FormulaField
-from bclwidgets.mechanics.lanes import rows
+from bclwidgets.mechanics.field import Field, evaluate
+from bclwidgets.mechanics.lanes import WIDTH, rows
 from bclwidgets.mechanics.particle import WORK_PER_PIECE, release
 from bclwidgets.mechanics.potential import Potential, checked_potential
 from bclwidgets.mechanics.run import Run
@@ -51,15 +52,19 @@ def simulate_in_pieces(
         cost=potential.cost,
         interpolated=True,
     )
+    if potential.depends_on_time:
+        particle.state["turnover"] = _least_energy(field, position, mass, grid[-1])
     spare = DENSE_CELLS // size if dense else 0
     table = np.empty((points + spare, 3 + 2 * size))
     counts = np.zeros(2, np.int64)
-    driven, audited = potential.depends_on_time, isinstance(field, FormulaField)
-    samples = Samples(table, grid, counts, rows(4, size), spare, driven, audited)
+    samples = Samples(table, grid, counts, rows(4, size), spare, potential.depends_on_time)
+    resume = functools.partial(
+        simulate, potential, beta=beta, mass=mass, points=200, tolerance=tolerance
+    )
     while not travel(field, particle, stages, samples, WORK_PER_PIECE):
         check_progress(particle)
-        yield Run(potential, beta, mass, table[: counts[0]])
-    yield Run(potential, beta, mass, table[: counts[0]].copy() if dense else table)
+        yield Run(potential, beta, mass, table[: counts[0]], resume)
+    yield Run(potential, beta, mass, table[: counts[0]].copy() if dense else table, resume)
 
 
 def simulate(
@@ -92,3 +97,17 @@ def simulate(
         tolerance=tolerance,
     )
     return deque(runs, maxlen=1).pop()
+
+
+def _least_energy(field: Field, position: np.ndarray, mass: np.ndarray, duration: float) -> float:
+    """The energy by which errors are judged until more is in play.
+
+    Long before sigmoid(t - 30) rises, its force is rounding error, which no step can follow to a
+    millionth. Shaking the formula's constants shows how large the terms are that cancel in it.
+    """
+    shaken, times = field.private(), np.linspace(0, duration, WIDTH)
+    shaken.tape.registers[:] *= 1 + 1e-7 * np.cos(np.arange(len(field.tape.registers)))[:, None]
+    points = np.broadcast_to(position, (WIDTH, len(position)))
+    with np.errstate(all="ignore"):
+        change = evaluate(shaken, points, times)[1] - evaluate(field, points, times)[1]
+        return float(np.nan_to_num(change**2 @ (1 / mass)).max().clip(1e-60, 1e-10))

@@ -10,9 +10,12 @@ from bclwidgets.mechanics.graph import Graph, Node
 MAX_CHARACTERS = 20_000
 MAX_DEPTH = 60
 
+_FRACTIONS, _RAISED = "¼-¾⅐-⅞", "⁰¹²³⁴-⁹"
+_NO_LETTERS = _FRACTIONS + _RAISED + "ⁱⁿʰ-˿ᴬ-ᵡᶛ-ᶿ①-⓿"  # Unicode counts xⁿ and x① as words
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    r"|(?P<name>[^\W\d²³][^\W²³]*)"
+    rf"|(?P<fraction>[{_FRACTIONS}])|(?P<exponent>[⁺⁻]?[{_RAISED}]+)"
+    rf"|(?P<name>[^\W\d{_NO_LETTERS}₀-₉][^\W{_NO_LETTERS}]*)"
     r"|(?P<sign><->|<=>|->|=>|\*\*|&&|\|\||\S)"
 )
 
@@ -24,7 +27,7 @@ class ParseError(ValueError):
 
 
 class Token(NamedTuple):
-    kind: str  # number, name, sign or end
+    kind: str  # number, fraction (½), exponent (²), name, sign or end
     text: str
     position: int
 
@@ -60,8 +63,8 @@ class Reader:
     def operand(self) -> Node:
         raise NotImplementedError
 
-    def peek(self) -> Token:
-        return self._tokens[-1]
+    def peek(self, ahead: int = 0) -> Token:
+        return self._tokens[max(len(self._tokens) - 1 - ahead, 0)]
 
     def take(self) -> Token:
         return self._tokens.pop() if len(self._tokens) > 1 else self._tokens[0]

@@ -9,8 +9,8 @@ from bclwidgets.jit import kernel
 from bclwidgets.mechanics import elementary, lanes
 from bclwidgets.mechanics.lanes import LARGE, WIDTH, load, store
 
-# MULTIPLY_ADD is a·b + c. CLIP keeps a within ±1, and INSIDE is its derivative.
-MULTIPLY_ADD, DIVIDE, POWER, EXP, LOG, SIN, COS, TANH, ATAN, SQRT, CLIP, INSIDE = range(12)
+# MULTIPLY_ADD is a·b + c. ABS is |a|, rounded within ±1/b, and ABS_SLOPE is its derivative.
+MULTIPLY_ADD, DIVIDE, POWER, EXP, LOG, SIN, COS, TANH, ATAN, SQRT, ABS, ABS_SLOPE = range(12)
 
 
 class Tape(NamedTuple):
@@ -19,12 +19,14 @@ class Tape(NamedTuple):
     code: np.ndarray  # instructions × (operation, register a, register b, register c)
     registers: np.ndarray
     outputs: np.ndarray  # the register of each result
+    sharp: np.ndarray  # for each instruction: can it make a narrow feature out of smooth operands?
+    unseen: np.ndarray  # room for `bound_unseen`, in the shape of the registers
 
     def private(self) -> "Tape":
         """A copy that may play while another thread plays this one."""
-        registers = lanes.rows(len(self.registers))
+        registers, unseen = lanes.rows(2, len(self.registers))
         registers[:] = self.registers
-        return Tape(self.code, registers, self.outputs)
+        return Tape(self.code, registers, self.outputs, self.sharp, unseen)
 
     def cost(self) -> int:
         return int(np.where(self.code[:, 0] == MULTIPLY_ADD, 2, 30).sum())
@@ -52,10 +54,12 @@ def play(code: np.ndarray, registers: np.ndarray) -> None:
             result = elementary.tanh(a)
         elif operation == SQRT:
             result = lanes.sqrt(a)
-        elif operation == CLIP:
-            result = elementary.clip(a, 1.0)
-        elif operation == INSIDE:
-            result = lanes.if_less(a * a, 1.0, 1.0, 0.0)
+        elif operation == ABS:
+            u = elementary.clip(a * b, 1.0)
+            result = a * u * (15 / 8 + u * u * (-10 / 8 + u * u * (3 / 8)))
+        elif operation == ABS_SLOPE:
+            u = elementary.clip(a * b, 1.0)
+            result = u * (15 / 4 + u * u * (-5.0 + u * u * (9 / 4)))
         else:
             for k in range(WIDTH):
                 registers[first + i, k] = math.atan(registers[code[i, 1], k])

@@ -130,7 +130,7 @@ def test_the_order_of_convergence_is_fifteen():
             one, 0 * one, one, beta=0.1, duration=60, tolerance=1e9, cost=1, interpolated=True
         )
         table, grid, counts = np.empty((2, 5)), np.array([0, 60.0]), np.zeros(2, np.int64)
-        samples = sampling.Samples(table, grid, counts, np.zeros((4, 1, 8)), 0, False, False)
+        samples = sampling.Samples(table, grid, counts, np.zeros((4, 1, 8)), 0, False)
         sampling.travel(field, point, stages, samples, 0.0)  # opens the ledger
         now = point.state[0]
         now["work"] = 1
