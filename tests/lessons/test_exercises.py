@@ -1,6 +1,7 @@
 """`check` passes each solution, and says the right thing of each stub and usual mistake."""
 
 import inspect
+import re
 
 import numpy as np
 import pytest
@@ -17,7 +18,8 @@ CODE = [cell.source for number in range(9) for cell in Lesson(number).code]
 def test_the_solution_passes_when_pasted_into_a_lesson(name):
     names = {"np": np}
     exec(bcl.solution(name).data, names)
-    assert bcl.check(names[name]).message == f"✓ {name} is right on all 6 inputs."
+    count = len(catalogue()[name].cases)
+    assert bcl.check(names[name]).message == f"✓ {name} is right on all {count} inputs."
 
 
 @every_exercise
@@ -40,6 +42,9 @@ def test_each_usual_mistake_gets_its_own_advice(name):
     for advice, mistake in catalogue()[name].mistakes.items():
         verdict = bcl.check(mistake, name)
         assert not verdict and verdict.message.startswith(f"✗ {advice}\n")
+        # The case can be worked by hand: it has few numbers, and they are short.
+        numbers = re.findall(r"(?<!\w)[\d.]+", verdict.message.splitlines()[1])
+        assert len(numbers) <= 16 and max(map(len, numbers)) <= 4
 
 
 @pytest.mark.parametrize(

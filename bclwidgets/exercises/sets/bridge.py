@@ -2,14 +2,24 @@
 
 import numpy as np
 
-from ..cases import constant, truths, vector
+from ..cases import floats
 from ..exercise import Exercise
 from ..solutions.bridge import jostle, precision_potential
 
 EXERCISES = [
     Exercise(
         precision_potential,
-        lambda random: (float(vector(random)[0] / 4), constant(random), constant(random)),
+        lambda draw: (draw.signed(1).item() / 4, *draw.positives(2).tolist()),
+        [
+            (0.0, 2.0, 3.0),
+            (0.5, 1.0, 1.0),
+            (-20.0, 1e-7, 0.5),
+            (-16.0, 0.5, 1e-7),
+            (1e-7, 2.0, 1e7),
+            (8.0, 300.0, 400.0),
+            (-200.0, 2.0, 3.0),
+            (120.0, 2.0, 3.0),
+        ],
         "Put τ = e^s into τ^(shape - 1) e^(-τ/scale), and multiply by dτ/ds, which is e^s too. "
         "Then take minus the logarithm.",
         {
@@ -29,12 +39,22 @@ EXERCISES = [
     ),
     Exercise(
         jostle,
-        lambda random: (
-            vector(random),
-            vector(random) / 4,
-            *random.choice([0.5, 1.5, 2.0, 3.0], 3, replace=False).tolist(),
-            float(truths(random)[0]),
+        lambda draw: (
+            draw.signed(),
+            draw.signed() / 4,
+            *draw.positives(3).tolist(),
+            draw.truths(1).item(),
         ),
+        [
+            (floats(3), floats(-1), 0.5, 1.0, 1.0, 4.0),
+            (floats(0, 2, 2, 0), floats(1, 0, 0, 0), 1.0, 2.0, 3.0, 1.0),
+            (floats(2, -3), floats(1, 2), 0.0, 2.0, 3.0, 0.5),
+            (floats(2, -3), floats(1, 2), 0.5, 2.0, 0.0, 0.5),
+            (floats(2, -3), floats(1, 2), 0.5, 2.0, 3.0, 0.0),
+            (floats(0, 2e-7), floats(1, 2e-7), 0.5, 2e-7, 3e-7, 4e-7),
+            (floats(0, 500), floats(1, 2), 2e-7, 300.0, 400.0, 200.0),
+            (floats(2, -3), floats(1, 2), 200.0, 2.0, 3.0, 0.01),
+        ],
         "With kept = np.exp(-beta * dt), friction leaves the variance kept**2 * heat / mass. The "
         "noise must add the rest of heat / mass. Multiply it by the square root of that.",
         {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..cases import Random, constant, masses, points, truths, vector
+from ..cases import Draw, floats
 from ..exercise import Exercise
 from ..solutions.concepts import (
     acceptance,
@@ -19,15 +19,33 @@ from ..solutions.concepts import (
 )
 
 
-def _depths(random: Random) -> tuple[np.ndarray, float]:
-    distances = random.choice([0.5, 2.0, 4.0, 6.0, 9.0, 12.0, 40.0], 5, replace=False)
-    return distances, float(random.choice([1e-2, 1e-3, 1e-5]))
+def _objects(draw: Draw) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    features = draw.integer(2, 3 if draw.by_hand else 12)
+    return draw.points(draw.size, features), draw.signed(features) / 2, draw.positives(features)
+
+
+def _examples(draw: Draw) -> tuple[np.ndarray, list[int]]:
+    objects = draw.integer(3, 4 if draw.by_hand else 14)
+    return draw.truths(objects), draw.random.integers(objects, size=draw.size).tolist()
+
+
+def _depths(draw: Draw) -> tuple[np.ndarray, float]:
+    return 3 * draw.positives(draw.size + 1), 10.0 ** -draw.integer(1, 5)
 
 
 _FUZZY = [
     Exercise(
         cosine,
-        lambda random: (vector(random, 3), vector(random, 3)),
+        lambda draw: (draw.signed(), draw.signed()),
+        [
+            (floats(2), floats(-3)),
+            (floats(1, 0, 1, 1), floats(1, 1, 0, 1)),
+            (floats(3, 0), floats(0, 2)),
+            (floats(3, 4), floats(3, 4)),
+            (floats(3e-9, 4e-9), floats(2e-9, -1e-9)),
+            (floats(300, 4000), floats(-2000, 500)),
+            (floats(1, 0), floats(1e-7, 1)),
+        ],
         "a @ b is the dot product, and np.linalg.norm(a) is the length of a.",
         {
             "That is the dot product. Divide it by both lengths.": lambda a, b: a @ b,
@@ -44,7 +62,14 @@ _FUZZY = [
     ),
     Exercise(
         city_block,
-        lambda random: (points(random), vector(random) / 2, masses(random)),
+        _objects,
+        [
+            (floats([2, -3]), floats(1, 1), floats(0.5, 2)),
+            (floats([2], [-3], [2]), floats(2), floats(3)),
+            (floats([1, 0, 1], [0, 1, 1]), floats(0, 1, 1), floats(2, 0, 2)),
+            (floats([2e-7, 0], [0, 3e-7]), floats(1e-7, 0), floats(0.5, 2)),
+            (floats([4000, 2], [3000, 5]), floats(3200, 2), floats(2e-7, 300)),
+        ],
         "np.abs(points - prototype) has a row for each object. Multiply it by the precisions, and "
         "sum each row with .sum(axis=1).",
         {
@@ -70,7 +95,14 @@ _FUZZY = [
     ),
     Exercise(
         strong_log_likelihood,
-        lambda random: (truths(random, 4), random.integers(4, size=3).tolist()),
+        _examples,
+        [
+            (floats(0.4), [0]),
+            (floats(1, 0.5, 0.5), [2]),
+            (floats(0.2, 0.3, 0.9), [2, 0, 1]),
+            (floats(2e-20, 3e-20), [0, 0, 0]),
+            (floats(1, 1e-7), [0]),
+        ],
         "raw / raw.sum() is each object's chance of being drawn. Index it with the examples, take "
         "logarithms, and add.",
         {
@@ -90,13 +122,20 @@ _FUZZY = [
                 lambda raw, e: np.log((raw[e] / raw.sum()).sum())
             ),
         },
+        {
+            "A product of chances can be too small for a computer. Add their logarithms instead.": (
+                floats(0.5, 1e-200),
+                [1, 1],
+            )
+        },
     ),
 ]
 
 _FEATURES = [
     Exercise(
         relevance,
-        lambda random: (float(truths(random)[0]), 4 * constant(random)),
+        lambda draw: (draw.truths(1).item(), draw.positive()),
+        [(0.5, 1.0), (0.3, 1.0), (0.5, 1e-7), (1e-7, 2e-7), (0.99, 5e4)],
         "There are two hypotheses. The slab has the prior 1 - spike_probability and the likelihood "
         "`evidence`. The spike has the rest of the prior and the likelihood 1. Use Bayes' rule.",
         {
@@ -119,7 +158,8 @@ _FEATURES = [
     ),
     Exercise(
         mean_spike_probability,
-        lambda random: tuple(random.choice([2, 3, 5, 8, 11], 2, replace=False).tolist()),
+        lambda draw: (draw.integer(2, 4 * draw.size), draw.integer(2, 4 * draw.size)),
+        [(0, 0), (0, 5), (5, 0), (1, 1), (1, 4), (300, 2000)],
         "Beta(2, 2) counts as two ignored features and two used ones. Add those to the real "
         "counts, and take the share that is ignored.",
         {
@@ -136,7 +176,14 @@ _FEATURES = [
     ),
     Exercise(
         standardize,
-        lambda random: (points(random),),
+        lambda draw: (draw.points(draw.size + 1, draw.integer(2, 3 if draw.by_hand else 12)),),
+        [
+            (floats([1], [1], [4]),),
+            (floats([0, 5, 1], [2, 3, 0]),),
+            (floats([4000, 2e-9], [3000, 7e-9], [5500, 1e-9]),),
+            (floats([-1], [2e-7], [1]),),
+            (floats(*[[0]] * 19, [1]),),
+        ],
         "points.mean(axis=0) and points.std(axis=0) have one entry for each feature. Subtract the "
         "first, and divide by the second.",
         {
@@ -160,7 +207,18 @@ _FEATURES = [
 _SAMPLER = [
     Exercise(
         acceptance,
-        lambda random: tuple((vector(random) - 6).tolist()),
+        lambda draw: tuple((draw.signed(2) - 4).tolist()),
+        [
+            (-3.0, -3.0),
+            (0.0, -2.0),
+            (2.0, 0.0),
+            (3.0, 2.0),
+            (-2.0, -2.001),
+            (-2.0, -22.0),
+            (-300.0, -2.0),
+            (300.0, 299.0),
+            (-2.0, -np.inf),
+        ],
         "A ratio of two posteriors is np.exp of the difference of their logarithms. A chance "
         "cannot be more than 1.",
         {
@@ -176,10 +234,23 @@ _SAMPLER = [
                 lambda now, new: float(new > now)
             ),
         },
+        {
+            "Such posteriors are too small for a computer. Subtract the logarithms first.": (
+                -1000.0,
+                -1002.0,
+            )
+        },
     ),
     Exercise(
         standard_error,
-        lambda random: (truths(random, 4),),
+        lambda draw: (draw.truths(draw.size + 1),),
+        [
+            (floats(0, 1),),
+            (floats(0.5, 0.5, 0.5),),
+            (floats(0.2, 0.6, 0.2, 0.2),),
+            (floats(-300, 200, 700),),
+            (floats(2e-9, 7e-9, 3e-9),),
+        ],
         "Take np.std(means, ddof=1), and divide by the square root of the number of chains.",
         {
             "That is the scatter of one chain. Their mean scatters less: divide by √(chains).": (
@@ -196,6 +267,15 @@ _SAMPLER = [
     Exercise(
         on_floor,
         _depths,
+        [
+            (floats(9), 0.01),
+            (floats(0, 2), 0.01),
+            (floats(2e-7, 3), 1.0),
+            (floats(9, 2, 9, 9), 0.01),
+            (floats(4.604, 4.6051, 4.606), 0.01),
+            (floats(800, 40, 20, 150), 1e-50),
+            (floats(*[9] * 11, 2), 0.01),
+        ],
         "np.exp(-least_distances) < floor is True for each draw on the floor. np.mean of that is "
         "the share.",
         {
@@ -207,6 +287,7 @@ _SAMPLER = [
                 lambda d, floor: np.mean(d < floor)
             ),
         },
+        {"A draw exactly at the floor is not below it: use <.": (floats(0, 2), 1.0)},
     ),
 ]
 

@@ -2,23 +2,26 @@
 
 import numpy as np
 
-from ..cases import Random, truths
+from ..cases import Draw, floats
 from ..exercise import Exercise
 from ..solutions.intervals import bayes_rule, interval_likelihood, membership
 
 
-def _interval(random: Random) -> tuple[int, int, list[int]]:
-    """Examples inside an interval and at both its ends, and now and then one beyond."""
-    low, size = int(random.integers(10, 50)), int(random.choice([4, 5, 10]))
-    high = low + size - 1
-    last = [high, high + 1, low - 1][random.integers(5) % 3]
-    return low, high, [low, low + 2, last][int(random.integers(2)) * (last != high) :]
+def _interval(draw: Draw) -> tuple[int, int, list[int]]:
+    """Examples in an interval, in any order, and now and then one just beyond it."""
+    low = draw.integer(10, 80)
+    high = low + draw.integer(2, 4 if draw.by_hand else 9)
+    examples = [draw.integer(low, high) for _ in range(draw.size)]
+    if draw.integer(1, 3) == 1:
+        examples[draw.integer(0, draw.size - 1)] = (low - 1, high + 1)[draw.integer(0, 1)]
+    return low, high, examples
 
 
-def _hypotheses(random: Random) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
-    number = int(random.integers(20, 80))
-    lows, highs = number + np.array([[0, -5, -9, -8, 2], [4, 0, 6, -3, 7]])
-    return number, lows, highs, random.permutation([0.05, 0.1, 0.15, 0.3, 0.4])
+def _hypotheses(draw: Draw) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
+    """Intervals so near the number that it is often at an end, or just beyond one."""
+    number, count = draw.integer(20, 80), draw.size + 1
+    lows = number + draw.random.integers(-4, 2, count)
+    return number, lows, lows + draw.random.integers(1, 6, count), draw.shares(count)
 
 
 def _holds(low: int, high: int, examples: list[int]) -> bool:
@@ -29,6 +32,22 @@ EXERCISES = [
     Exercise(
         interval_likelihood,
         _interval,
+        [
+            (10, 14, [12]),
+            (10, 14, [15]),
+            (7, 7, [7, 7]),
+            (10, 14, [12, 12, 12]),
+            (1, 100, [100, 1, 50, 2, 99]),
+            *(
+                (10, 14, np.roll([outside, 11, 13], at).tolist())
+                for outside in (9, 15)
+                for at in range(3)
+            ),
+            (10, 14, [2, 90]),
+            (10, 14, [12] * 11 + [15]),
+            (10, 14, [12] * 11 + [9]),
+            (1, 2, [1, 2] * 15),
+        ],
         "If any example is outside the interval, return 0. Otherwise each example has the chance "
         "1 / size, and the chances multiply. From 10 to 12 there are three numbers.",
         {
@@ -52,7 +71,14 @@ EXERCISES = [
     ),
     Exercise(
         bayes_rule,
-        lambda random: (random.permutation([0.2, 0.3, 0.5]), truths(random)),
+        lambda draw: (draw.shares(draw.size), draw.truths()),
+        [
+            (floats(1), floats(0.3)),
+            (floats(0.5, 0, 0.5), floats(0.2, 1, 0.2)),
+            (floats(0.2, 0.3, 0.5), floats(0, 0.4, 0.1)),
+            (floats(0.25, 0.75), floats(3e-20, 2e-20)),
+            (floats(1e-7, 1 - 1e-7), floats(0.2, 0.5)),
+        ],
         "Multiply the two arrays, and divide the result by its sum.",
         {
             "The normaliser is missing: divide by the sum, so that the probabilities add to 1.": (
@@ -69,6 +95,13 @@ EXERCISES = [
     Exercise(
         membership,
         _hypotheses,
+        [
+            (7, np.array([7]), np.array([7]), floats(1)),
+            (50, np.array([1, 60]), np.array([40, 100]), floats(0.3, 0.7)),
+            (1, np.array([1, 2, 1]), np.array([100, 9, 1]), floats(0.25, 0.5, 0.25)),
+            (100, np.array([1, 90, 95]), np.array([99, 100, 100]), floats(1 - 1e-7, 1e-7, 0)),
+            (50, np.arange(30, 50), np.arange(50, 70), np.full(20, 0.05)),
+        ],
         "(lows <= number) & (number <= highs) is True for the intervals that hold the number. Use "
         "it to pick their probabilities, and add those up.",
         {

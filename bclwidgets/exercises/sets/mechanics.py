@@ -1,8 +1,10 @@
 """The exercises of lessons 5 to 7: motion, action and logic."""
 
+import itertools
+
 import numpy as np
 
-from ..cases import Random, constant, masses, truths, vector
+from ..cases import Draw, floats
 from ..exercise import Exercise
 from ..solutions.logic import penalty_slopes
 from ..solutions.mechanics import (
@@ -16,10 +18,43 @@ from ..solutions.mechanics import (
     rule_penalty,
 )
 
+# For a velocity, a gradient, a strength and a mass.
+_WEIGHT_EDGES = [
+    (floats(2), floats(-3), 1.0, floats(1)),
+    (floats(0, 2, 2, 0), floats(3, 0, 0, 0), 0.5, floats(2, 4, 4, 2)),
+    (floats(0, 0), floats(0, 0), 0.5, floats(2, 4)),
+    (floats(2, -3), floats(4, 5), 0.0, floats(2, 4)),
+    (floats(2e-7, 0), floats(3e-7, -4e-7), 0.5, floats(2, 5e-7)),
+    (floats(500, 0), floats(0, 4000), 2e-7, floats(300, 200)),
+    (floats(2, -3), floats(4, 5), 0.5, floats(2e-7, 3e-7)),
+    (floats(4e-7, -9e-7), floats(0, 0), 3.0, floats(2, 4)),
+    (floats(2, -3), floats(4, 5), 200.0, floats(2, 4)),
+]
+# For three truth values and the rule's weight.
+_RULE_EDGES = [
+    *((*truths, 2.0) for truths in itertools.product((0.0, 1.0), repeat=3)),
+    (0.5, 0.5, 0.5, 1.0),
+    (0.2, 0.7, 0.4, 0.0),
+    (2e-7, 0.7, 0.4, 300.0),
+    (0.7, 2e-7, 0.4, 3.0),
+    (0.2, 0.7, 0.4, 2e-7),
+    (0.9, 0.8, 0.1, 500.0),
+]
 
-def _path(random: Random) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
-    time = np.cumsum([0.0, *random.choice([0.5, 1.0, 1.5], 2)])
-    return time, abs(vector(random, 3)), vector(random, 3), constant(random)
+
+def _weights(draw: Draw) -> tuple[np.ndarray, np.ndarray, float, np.ndarray]:
+    return draw.signed(), draw.signed(), draw.positive(), draw.positives()
+
+
+def _rule(draw: Draw) -> tuple[float, ...]:
+    return *draw.truths(3).tolist(), draw.positive()
+
+
+def _path(draw: Draw) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    """Uneven times that do not start at 0, and a friction so low that the first still counts."""
+    count = draw.size + 1
+    time = np.cumsum(draw.positives(count))
+    return time, draw.positives(count), draw.signed(count), draw.truths(1).item() / 2
 
 
 def _late_weights(time: np.ndarray, beta: float) -> np.ndarray:
@@ -29,7 +64,8 @@ def _late_weights(time: np.ndarray, beta: float) -> np.ndarray:
 _MOTION = [
     Exercise(
         acceleration,
-        lambda random: (vector(random), vector(random), constant(random), masses(random)),
+        _weights,
+        _WEIGHT_EDGES,
         "Move the last two terms of the equation of motion to the right, where each gains a minus "
         "sign. Only the gradient is divided by the mass. NumPy does all the weights at once.",
         {
@@ -58,7 +94,8 @@ _MOTION = [
     ),
     Exercise(
         dissipation_rate,
-        lambda random: (vector(random), constant(random), masses(random)),
+        lambda draw: (draw.signed(), draw.positive(), draw.positives()),
+        [(velocity, beta, mass) for velocity, _, beta, mass in _WEIGHT_EDGES],
         "For each weight, multiply the mass by the square of the velocity. Add these up with "
         "np.sum, and multiply by β.",
         {
@@ -84,7 +121,8 @@ _MOTION = [
     ),
     Exercise(
         critical_friction,
-        lambda random: (float(random.choice([3, 9, 16, 25])), float(masses(random)[0])),
+        lambda draw: (4 * draw.positive(), draw.positive()),
+        [(1.0, 1.0), (0.0, 2.0), (1e6, 2e-7), (2e-11, 300.0)],
         "The roots stop being complex where the quantity under the square root, β²/4 - k/μ, is "
         "zero. Solve that for β.",
         {
@@ -109,6 +147,15 @@ _ACTION = [
     Exercise(
         path_action,
         _path,
+        [
+            (floats(0, 1), floats(2, 0), floats(0, 3), 2.0),
+            (floats(0, 1, 2, 3), floats(2, 2, 5, 2), floats(1, 4, 1, 3), 0.0),
+            (floats(0, 1, 2), floats(2, 3, 2), floats(2, 3, 2), 0.5),
+            (floats(0, 2e-7, 5e-7), floats(2, 3, 5), floats(4, -2, 1), 300.0),
+            (floats(0, 1, 3), floats(2e-7, 3e-7, 0), floats(4e-7, 0, -1e-7), 1.0),
+            (floats(0, 2e4), floats(2, 3), floats(5, 1), 5e-7),
+            (floats(100, 200, 400), floats(200, 300, 900), floats(400, -200, 100), 0.01),
+        ],
         "The last time is time[-1], so the factors are np.exp(beta * (time - time[-1])). Multiply "
         "them by kinetic - potential, and give the result and the times to np.trapezoid.",
         {
@@ -134,10 +181,19 @@ _ACTION = [
                 lambda t, T, V, beta: np.sum(_late_weights(t, beta) * (T - V))
             ),
         },
+        {
+            "Late times overflow. Subtract time[-1] inside the exponent, not after np.exp.": (
+                floats(0, 1, 999, 1000),
+                floats(2, 3, 5, 4),
+                floats(1, 7, 2, 3),
+                2.0,
+            )
+        },
     ),
     Exercise(
         kick,
-        lambda random: (vector(random), vector(random), constant(random), masses(random)),
+        _weights,
+        _WEIGHT_EDGES,
         "The velocity changes by -c2 * gradient / mass. Add that change to the old velocity.",
         {
             "That is the change. Add it to the velocity that the weights already had.": (
@@ -157,7 +213,14 @@ _ACTION = [
     ),
     Exercise(
         momentum_and_rate,
-        lambda random: tuple(random.choice([0.2, 0.4, 1.5, 2.0, 3.0], 4, replace=False).tolist()),
+        lambda draw: (draw.truths(1).item(), *draw.positives(3).tolist()),
+        [
+            (1.0, 1.0, 1.0, 1.0),
+            (2.0, 3.0, 0.0, 0.5),
+            (4.0, 2.0, 3.0, 5.0),
+            (2e-7, 300.0, 500.0, 200.0),
+            (200.0, 2e-7, 3e-7, 5e-7),
+        ],
         "The momentum is the share of the velocity that survives one gap. The rate is what "
         "multiplies the gradient in the step: a kick of c₂/μ, which coasts (1 - momentum)/β times "
         "as far.",
@@ -196,7 +259,8 @@ _ACTION = [
 _LOGIC = [
     Exercise(
         implies,
-        lambda random: tuple(truths(random, 2).tolist()),
+        lambda draw: tuple(draw.truths(2).tolist()),
+        [*itertools.product((0.0, 0.5, 1.0), repeat=2), (1.0, 2e-7)],
         'Build "not (p and not q)" from the inside: "not q" is 1 - q, "and" multiplies, and the '
         'outer "not" takes the result from 1.',
         {
@@ -217,7 +281,8 @@ _LOGIC = [
     ),
     Exercise(
         rule_penalty,
-        lambda random: (*truths(random).tolist(), constant(random)),
+        _rule,
+        _RULE_EDGES,
         "The premise has the truth a_x * a_y. The rule is false as far as the premise is true "
         "and the conclusion false. Multiply that by c1.",
         {
@@ -240,7 +305,8 @@ _LOGIC = [
     ),
     Exercise(
         penalty_slopes,
-        lambda random: (*truths(random).tolist(), constant(random)),
+        _rule,
+        _RULE_EDGES,
         "V is a product, and each truth value is in one factor. Its slope along that value is the "
         "product of the other factors, with a minus sign for b, whose factor is 1 - b.",
         {
