@@ -182,7 +182,7 @@ _FEATURES = [
             (floats([0, 5, 1], [2, 3, 0]),),
             (floats([4000, 2e-9], [3000, 7e-9], [5500, 1e-9]),),
             (floats([-1], [2e-7], [1]),),
-            (floats(*[[0]] * 19, [1]),),
+            (floats(*[[0.0]] * 19, [1]),),
         ],
         "points.mean(axis=0) and points.std(axis=0) have one entry for each feature. Subtract the "
         "first, and divide by the second.",
