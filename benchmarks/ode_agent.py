@@ -1,4 +1,4 @@
-"""The logic agent beside the peers, which are restarted at every kick.
+"""The slides' agent beside the peers, which are restarted at every kick.
 
 Each runs at the loosest tolerance that keeps the ledger within 1e-6 of the energy that passed.
 """
@@ -23,12 +23,14 @@ DURATION, BETA, MASS, C1 = 500, 1.0, 1.5, 1.5
 STIMULUS = {"x": "2*sin(0.6*t)", "y": "2*sin(0.85*t + 1)"}
 
 WORLD = IntervalWorld()
-AGENT = Agent(WORLD.tasks, WORLD.rule)
+AGENT = Agent(WORLD.tasks, WORLD.rule, rule_loss="linear")
 SIZE, B = len(AGENT.weights), AGENT.slices["B"].start
 FIRST = np.concatenate([AGENT.weights, np.zeros(SIZE + 2)])  # w, ẇ, D, W
 (POINTS, TRUTHS), (PAIRS, _) = WORLD.labels.values()
 POINTS[:2], TRUTHS[:2] = [[-2], [2]], 0  # the networks then see their inputs unscaled
 PAIRS[:2] = [[-2, -2], [2, 2]]
+# With times, the labels come in the order in which the peers take them.
+LABELS = {task: (x, y, 1 + np.arange(len(y))) for task, (x, y) in WORLD.labels.items()}
 
 
 @compiled
@@ -153,7 +155,14 @@ def _jax_life(solver: Any, tol: Any) -> Any:
 
 def main() -> None:
     live = functools.partial(
-        AGENT.live, WORLD.labels, beta=BETA, mass=MASS, c1=C1, duration=DURATION, stimulus=STIMULUS
+        AGENT.live,
+        LABELS,
+        beta=BETA,
+        mass=MASS,
+        c1=C1,
+        trust=1,
+        duration=DURATION,
+        stimulus=STIMULUS,
     )
     life, reference = live(), _restarted(_odeint, 1e-12)[:, :SIZE]
 

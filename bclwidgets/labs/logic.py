@@ -9,6 +9,8 @@ import numpy as np
 from bokeh.models import Image, LinearColorMapper
 
 from ..mechanics import LOSSES, Agent, IntervalWorld, Life
+from ..mechanics.labels import MAX_TRUST
+from ..mechanics.rules import RULE_LOSSES
 from . import marks, motion
 from .controls import FRICTION, MASS, SEED, Choice, Slider, Text, ladder, setting, view_setting
 from .lab import Lab
@@ -30,6 +32,17 @@ LOGIC = Choice("logic", {"product": "product", "Łukasiewicz": "lukasiewicz", "G
 RULES = Text("rules", "One a line, with not, and, or, ->, <->. A weight may lead: 2: A(x)", rows=2)
 RULE_WEIGHT = Slider("rule c₁", [0.0, *ladder(0.01, 100)], "What a broken rule costs")
 LABEL_WEIGHT = Slider("label c₂", [0.0, *ladder(0.01, 100)], "How hard a label kicks")
+RULE_LOSS = Choice(
+    "rule loss",
+    {"as for labels": None} | {name: name for name in RULE_LOSSES},
+    "How a rule's cost grows with its falsity. The slides' is linear",
+)
+TRUST = Slider(
+    "trust",
+    ladder(1, MAX_TRUST),
+    "Multiplies mass and c₂. Earned, it is 100 for A and 1 for B, which has labels of one kind",
+    none="earned",
+)
 LABEL_RATE = Slider("label rate", ladder(0.01, 10), "Labels for each task in a unit of time")
 DURATION = Slider("duration", ladder(10, 100_000), "How long the agent lives")
 
@@ -68,6 +81,8 @@ class LogicLab(Lab):
     view = view_setting(VIEWS)
     duration = setting(OPENING["duration"], DURATION, more=True)
     loss = setting("squared", Choice("loss", LOSSES), more=True)
+    rule_loss = setting(None, RULE_LOSS, more=True)
+    trust = setting(None, TRUST, more=True)
     seed = setting(0, SEED, more=True)
 
     @classmethod
@@ -112,9 +127,10 @@ class LogicLab(Lab):
             settings.rules,
             logic=settings.logic,
             loss=settings.loss,
+            rule_loss=settings.rule_loss,
             seed=settings.seed,
         )
-        living = {name: getattr(settings, name) for name in OPENING}
+        living = {name: getattr(settings, name) for name in (*OPENING, "trust")}
         streams = [
             one.live_in_pieces(world.labels, **living) for one in (agent, agent.without_rules())
         ]

@@ -12,9 +12,9 @@ from bclwidgets.arguments import one_of, whole_number
 from bclwidgets.mechanics import network
 from bclwidgets.mechanics.labels import Labelled
 from bclwidgets.mechanics.life import Life
-from bclwidgets.mechanics.rules import LOGICS, Rule, RuleReader, Rules, read_rules
+from bclwidgets.mechanics.rules import LOGICS, RULE_LOSSES, Rule, RuleReader, Rules, read_rules
 from bclwidgets.mechanics.stimulus import Paths
-from bclwidgets.mechanics.upbringing import Mass, Upbringing
+from bclwidgets.mechanics.upbringing import Mass, Trust, Upbringing
 
 LOSSES = ("squared", "cross-entropy")
 MAX_WEIGHTS = 100_000
@@ -25,7 +25,9 @@ class Agent:
     """A newborn: a network for each of `tasks` (name: number of arguments), and its rules.
 
     `rules` is text with a rule on each line, a list of such texts, or {text: weight}. A line may
-    begin with its weight: `2: A(x) -> B(x, x)`. Living does not change the agent.
+    begin with its weight: `2: A(x) -> B(x, x)`. A rule costs what a label "yes" would cost its
+    truth value, unless `rule_loss` names another loss: "linear", 1 - truth, is that of the slides.
+    Living does not change the agent.
     """
 
     def __init__(
@@ -35,14 +37,18 @@ class Agent:
         *,
         logic: str = "product",
         loss: str = "squared",
+        rule_loss: str | None = None,
         hidden: int = 8,
         seed: int = 0,
     ) -> None:
         self.tasks = _checked_tasks(tasks)
         self.logic = one_of("logic", _plain(logic), LOGICS)
         self.loss = one_of("loss", _plain(loss), LOSSES)
+        rule_loss = self.loss if rule_loss is None else _plain(rule_loss)
+        self.rule_loss = one_of("rule_loss", rule_loss, RULE_LOSSES)
+        self.seed = whole_number("seed", seed)
         self.hidden = whole_number("hidden", hidden, at_least=1, at_most=10_000)
-        self.rulebook = read_rules(rules, self.tasks, self.logic)
+        self.rulebook = read_rules(rules, self.tasks, self.logic, self.rule_loss)
 
         sizes = {task: self.hidden * (arity + 2) + 1 for task, arity in self.tasks.items()}
         in_rules = sum(sizes[atom.task] for atom in self.rulebook.atoms)
@@ -51,7 +57,7 @@ class Agent:
                 f"An agent may have {MAX_WEIGHTS:,} weights, and its rules may consult "
                 f"{MAX_RULE_WEIGHTS:,} at a time. Use fewer tasks, rules or hidden units."
             )
-        random = np.random.default_rng(whole_number("seed", seed))
+        random = np.random.default_rng(self.seed)
         self.slices: dict[str, slice] = {}
         names: list[str] = []
         for task, arity in self.tasks.items():
@@ -71,10 +77,11 @@ class Agent:
         labels: Labelled | None = None,
         *,
         beta: float = 1.0,
-        mass: Mass = 1.0,
-        duration: float = 1000.0,
-        c1: float = 1.0,
+        mass: Mass | None = None,
+        duration: float | None = None,
+        c1: float | None = None,
         c2: float = 1.0,
+        trust: Trust | None = None,
         label_rate: float = 1.0,
         stimulus: Paths | None = None,
         points: int = 501,
@@ -82,11 +89,19 @@ class Agent:
     ) -> Life:
         """Live for `duration`, recording the weights at `points` evenly spaced times.
 
-        `labels` maps a task to (inputs, truths), which recur in turn, `label_rate` of them in each
-        unit of time, or to (inputs, truths, times), which arrive once. `c1` multiplies the weight
-        of every rule, and `c2` is that of a label. `mass` is one number, one for each weight, or
-        {task: either}. `stimulus` maps a variable to a formula of t; the others sweep the range
-        that the labels cover. Raises `SimulationError` if the motion cannot be resolved.
+        `labels` maps a task to (inputs, truths), which recur `label_rate` in each unit of time, in
+        an order of their own, or to (inputs, truths, times), which arrive once. By default the
+        life lasts until all have been seen, and 1,000 or more.
+
+        `c1` multiplies the weight of every rule: by default it rises from 0 to 1, or to the rate
+        of the labels if that is lower. `c2` is the weight of a label. `mass` is one number, one for
+        each weight, or {task: either}: by default 1, or 4 with the cross-entropy, and more for a
+        task of over 10 arguments. `trust`, one number or {task: number}, multiplies a task's mass
+        and c₂, so that rules move it less. By default, for a task in a rule, it is the number of
+        its labels of the rarer kind, from 1 to 100.
+
+        `stimulus` maps a variable to a formula of t; the others tour the labelled examples. Raises
+        `SimulationError` if the motion cannot be resolved.
         """
         lives = self.live_in_pieces(
             labels,
@@ -95,6 +110,7 @@ class Agent:
             duration=duration,
             c1=c1,
             c2=c2,
+            trust=trust,
             label_rate=label_rate,
             stimulus=stimulus,
             points=points,
@@ -109,7 +125,7 @@ class Agent:
     def without_rules(self) -> "Agent":
         """The same newborn, which knows no rule."""
         twin = copy.copy(self)
-        twin.rulebook = read_rules((), self.tasks, self.logic)
+        twin.rulebook = read_rules((), self.tasks, self.logic, self.rule_loss)
         return twin
 
     def __repr__(self) -> str:

@@ -3,17 +3,18 @@
 import math
 from collections import deque
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bclwidgets.mechanics import checks
 from bclwidgets.mechanics.agent import Agent
-from bclwidgets.mechanics.labels import Labelled
+from bclwidgets.mechanics.labels import Labelled, read_labels, time_to_learn
 from bclwidgets.mechanics.life import History, Life
 from bclwidgets.mechanics.upbringing import Upbringing
 
 _MAX_POINTS = 1000
+_DURATION = 200  # the shortest comparison, unless one is asked for
 
 
 class Optimiser(NamedTuple):
@@ -56,28 +57,37 @@ def compare_with_backpropagation(
     mass: float,
     c2: float = 1.0,
     label_rate: float = 1.0,
-    duration: float = 200.0,
+    duration: float | None = None,
 ) -> Comparison:
-    """Teach the same labels to `agent`, without its rules, and to online backpropagation."""
+    """Teach the same labels to `agent`, without its rules, and to online backpropagation.
+
+    By default they live until all the labels have been seen, and 200 or more.
+    """
     if checks.non_negative("beta", beta) == 0:
         raise ValueError("With no friction, η = c₂/(βμ) is infinite. Make beta greater than 0.")
     optimiser = equivalent_optimiser(beta=beta, mass=mass, c2=c2, label_rate=label_rate)
-    # Between labels the agent is on its way to where backpropagation has already jumped.
-    rounds = max(round(checks.positive("duration", duration) * label_rate), 1)
-    stride = math.ceil(rounds / _MAX_POINTS)
+    if duration is None:
+        given = read_labels(labels, agent.tasks).values()
+        rounds = math.ceil(time_to_learn(given, label_rate, beta, least=_DURATION) * label_rate)
+    else:
+        rounds = max(round(checks.positive("duration", duration) * label_rate), 1)
     upbringing = Upbringing(
         agent.without_rules(),
         labels,
         beta=beta,
         mass=mass,
-        duration=rounds // stride * stride / label_rate,
+        duration=rounds / label_rate,
         c1=0.0,
         c2=c2,
+        trust=None,
         label_rate=label_rate,
         stimulus=None,
-        points=rounds // stride + 1,
+        points=min(rounds, _MAX_POINTS) + 1,
         tolerance=1e-6,
     )
+    # Record only as labels arrive. Between them the agent is on its way to where backpropagation
+    # has already jumped.
+    upbringing.times = np.round(upbringing.times * label_rate) / label_rate
     life = deque(upbringing.lives(), maxlen=1).pop()
     return Comparison(life, upbringing.backpropagation(), optimiser)
 
@@ -90,11 +100,11 @@ def distance_to_backpropagation(
     beta_times_mass: float = 1.0,
     c2: float = 1.0,
     label_rate: float = 1.0,
-    duration: float = 200.0,
+    duration: float | None = None,
 ) -> np.ndarray:
     """For each β, the greatest distance between the two during a life, with βμ held."""
     drag = checks.positive("beta_times_mass", beta_times_mass)
-    settings = {"c2": c2, "label_rate": label_rate, "duration": duration}
+    settings: dict[str, Any] = {"c2": c2, "label_rate": label_rate, "duration": duration}
     comparisons = (
         compare_with_backpropagation(
             agent, labels, beta=beta, mass=drag / checks.positive("beta", beta), **settings

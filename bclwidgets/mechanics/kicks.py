@@ -15,27 +15,14 @@ from bclwidgets.mechanics.particle import MOVING, Particle, accept, start
 
 SAME_TIME = 1 + 1e-12  # events this close, as a ratio, happen together
 
-TASK = np.dtype(
-    [
-        (name, np.int64)
-        for name in (
-            "first_weight",
-            "end_weight",
-            "arity",
-            "first_label",
-            "labels",
-            "arrived",
-            "due",
-        )
-    ]
-)
+_COUNTS = ("first_weight", "end_weight", "arity", "first_label", "labels", "arrived", "due")
+TASK = np.dtype([*((name, np.int64) for name in _COUNTS), ("c2", float)])
 
 
 class Teacher(NamedTuple):
     tasks: np.ndarray  # a record of TASK for each; `due` labels arrive in all
     labels: np.ndarray  # examples × (time or NaN, truth, inputs as the network sees them)
     rate: float
-    c2: float
     squared: bool  # h = ½(truth - label)², or else the cross-entropy
     example: np.ndarray  # room for `forward`
     units: np.ndarray
@@ -82,7 +69,7 @@ def _teach(teacher: Teacher, k: int, position: np.ndarray, stages: Stages) -> No
     truth = last(
         0.5 + 0.5 * tanh(0.5 * forward(stages.position, task.first_weight, example, units))
     )
-    slope = teacher.c2 * (truth - label[1]) * (truth * (1 - truth) if teacher.squared else 1.0)
+    slope = task.c2 * (truth - label[1]) * (truth * (1 - truth) if teacher.squared else 1.0)
     backward(stages.position, task.first_weight, example, units, spread(slope), stages.gradient)
 
 
@@ -133,7 +120,8 @@ def live_on(
         present = now.time * SAME_TIME
         kicked, noted = arrival <= present, diary.times[counts[0]] <= present
         if not (kicked or noted):
-            if propose(field, particle, stages, min(arrival, diary.times[counts[0]])):
+            stop = (np.floor(present / field.leg) + 1) * field.leg  # where the tour turns a corner
+            if propose(field, particle, stages, min(arrival, diary.times[counts[0]], stop)):
                 accept(particle, stages)
             if now.just_kicked:
                 now.step_after_kick, now.just_kicked = min(now.next_step, 1.2 * now.step), 0.0

@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,9 @@ from bclwidgets.mechanics.checks import finite_array
 from bclwidgets.mechanics.kicks import SAME_TIME
 
 MAX_KICKS = 10_000_000
+MAX_TRUST = 100.0
+
+_GOLDEN = (math.sqrt(5) - 1) / 2
 
 Labelled = Mapping[str, Sequence[ArrayLike]]  # task: (inputs, truths) or (inputs, truths, times)
 
@@ -21,6 +24,18 @@ class Labels(NamedTuple):
     inputs: np.ndarray  # examples × arity
     truths: np.ndarray
     times: np.ndarray  # empty for labels that recur in turn
+
+    @property
+    def recurs(self) -> bool:
+        return len(self.truths) > len(self.times)
+
+    def trust(self) -> float:
+        """The number of labels of the rarer kind, yes or no, kept from 1 to `MAX_TRUST`.
+
+        Labels of one kind alone are fitted by a constant, so they say nothing of a boundary.
+        """
+        rarer = np.minimum(self.truths.sum(), (1 - self.truths).sum())
+        return float(np.clip(rarer, 1, MAX_TRUST))
 
     def arrived(self, rate: float, until: float) -> int:
         """How many have arrived by `until`."""
@@ -79,8 +94,34 @@ def _read(task: str, arity: int, given: Sequence[ArrayLike]) -> Labels:
     if ((truths < 0) | (truths > 1)).any():
         raise ValueError(f"The truths of {task} must be from 0 (no) to 1 (yes).")
     if not timed:
-        return Labels(inputs, truths, np.empty(0))
+        order = _even_order(inputs, truths)
+        return Labels(inputs[order], truths[order], np.empty(0))
     if (timed[0] < 0).any():
         raise ValueError(f"The times of {task} must be 0 or later.")
     order = np.argsort(timed[0], kind="stable")
     return Labels(inputs[order], truths[order], timed[0][order])
+
+
+def _even_order(inputs: np.ndarray, truths: np.ndarray) -> np.ndarray:
+    """An order that owes nothing to the given one, and in which every stretch is a fair sample.
+
+    The examples are sorted, and then taken in strides of the golden ratio of their number.
+    """
+    ranks = np.empty(len(truths), np.int64)
+    ranks[np.argsort(np.arange(len(truths)) * _GOLDEN % 1)] = np.arange(len(truths))
+    return np.lexsort([*inputs.T[::-1], truths])[ranks]
+
+
+def time_to_learn(labels: Iterable[Labels], rate: float, beta: float, *, least: int) -> float:
+    """The default duration: every label arrives, and the last has time to move the weights.
+
+    It is `least` or more, and labels that recur have `least` turns or more.
+    """
+    # A kick has done all but e⁻⁵ of its work after 5/β. With little friction it is never done.
+    coasting, ends = 5 / max(beta, 0.05), [float(least)]
+    for given in labels:
+        if len(given.times):
+            ends.append(given.times[-1] + coasting)
+        elif given.recurs and rate:
+            ends += [least / rate, len(given.truths) / rate + coasting]
+    return float(max(ends))

@@ -11,49 +11,74 @@ from bclwidgets.mechanics.field import Field, forces_of
 from bclwidgets.mechanics.lanes import LARGE, Lanes, load, rows, spread, store, total
 from bclwidgets.mechanics.network import backward, forward
 from bclwidgets.mechanics.rules import Rulebook
+from bclwidgets.mechanics.stimulus import Stimulus
 from bclwidgets.mechanics.tape import Tape, play
+from bclwidgets.mechanics.tour import travel
 
 
 class PenaltyField(NamedTuple):
     rules: Tape
-    stimulus: Tape
+    onset: float  # the time over which the rules set in, or 0 if they hold from birth
+    stimulus: Tape  # the arguments that follow a formula
+    tour: np.ndarray  # the others: arguments × stops
+    leg: float  # the time from one stop to the next
     atoms: np.ndarray  # atoms × (first weight, first argument, end of arguments)
     arguments: np.ndarray  # room for the inputs of every atom
+    speeds: np.ndarray  # and for their rates of change
     units: np.ndarray  # atoms × hidden × 8
 
     @classmethod
     def of(
-        cls, rulebook: Rulebook, stimulus: Tape, slices: Mapping[str, slice], hidden: int, c1: float
+        cls,
+        rulebook: Rulebook,
+        stimulus: Stimulus,
+        slices: Mapping[str, slice],
+        hidden: int,
+        c1: float,
+        onset: float,
     ) -> "PenaltyField":
         atoms, end = [], 0
         for task, variables in rulebook.atoms:
             atoms.append((slices[task].start, end, end := end + len(variables)))
         rules = rulebook.tape.private()
         rules.registers[len(atoms)] = c1
-        stimulus.registers[0] = np.nan  # not yet played for any time
         table = np.array(atoms, np.int64).reshape(-1, 3)
-        return cls(rules, stimulus, table, rows(end), rows(len(atoms), hidden))
+        room = rows(end), rows(end), rows(len(atoms), hidden)
+        shown = stimulus.record(), stimulus.tour(), stimulus.leg
+        return cls(rules, onset, *shown, table, *room).private()
 
     def private(self) -> "PenaltyField":
-        room = rows(len(self.arguments)), rows(*self.units.shape[:2])
-        return PenaltyField(self.rules.private(), self.stimulus.private(), self.atoms, *room)
+        stimulus = self.stimulus.private()
+        stimulus.registers[0] = np.nan  # not yet played for any time
+        return self._replace(
+            rules=self.rules.private(),
+            stimulus=stimulus,
+            arguments=rows(len(self.arguments)),
+            speeds=rows(len(self.speeds)),
+            units=rows(*self.units.shape[:2]),
+        )
 
     def cost(self) -> int:
         networks = self.units.shape[1] * (12 * len(self.atoms) + 4 * len(self.arguments))
-        return networks + self.rules.cost() + self.stimulus.cost() // 3
+        stimulus = self.stimulus.cost() + 40 * len(self.arguments)
+        return networks + self.rules.cost() + stimulus // 3
 
 
 @forces_of(PenaltyField)
 @kernel(**LARGE)
 def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarray) -> Lanes:
-    rules, stimulus, atoms, arguments, units = field
+    """V = tanh²(t/onset) × the rules' cost at the truths of the atoms, and ∂V/∂t."""
+    rules, onset, stimulus, tour, leg, atoms, arguments, speeds, units = field
     # Every iteration of a step asks about the same eight times.
     lapse = time - load(stimulus.registers, 0)
     if total(lapse * lapse) != 0:
         store(stimulus.registers, 0, time)
         play(stimulus.code, stimulus.registers)
-    for k in range(len(arguments)):
-        store(arguments, k, load(stimulus.registers, stimulus.outputs[2 * k]))
+        travel(tour, leg, stimulus.registers[0], arguments, speeds)
+        for k in range(len(arguments)):
+            place, speed = stimulus.outputs[2 * k], stimulus.outputs[2 * k + 1]
+            store(arguments, k, load(arguments, k) + load(stimulus.registers, place))
+            store(speeds, k, load(speeds, k) + load(stimulus.registers, speed))
 
     for atom in range(len(atoms)):
         first, low, high = atoms[atom, 0], atoms[atom, 1], atoms[atom, 2]
@@ -63,15 +88,20 @@ def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarra
 
     for i in range(len(gradient)):
         store(gradient, i, spread(0.0))
-    power = spread(0.0)
+    cost = load(rules.registers, rules.outputs[len(atoms)])
+    strength, power = spread(1.0), spread(0.0)
+    if onset > 0:
+        rise = tanh(time / onset)
+        strength = rise * rise
+        power = cost * rise * (1.0 - strength) * (2 / onset)
     for atom in range(len(atoms)):
         first, low, high = atoms[atom, 0], atoms[atom, 1], atoms[atom, 2]
         truth, blames = load(rules.registers, atom), units[atom]
-        slope = load(rules.registers, rules.outputs[atom]) * truth * (1.0 - truth)
+        slope = strength * load(rules.registers, rules.outputs[atom]) * truth * (1.0 - truth)
         backward(position, first, arguments[low:high], blames, slope, gradient)
         for k in range(high - low):  # ∂V/∂t = Σ ∂V/∂x ẋ
             pull = spread(0.0)
             for unit in range(len(blames)):
                 pull += load(blames, unit) * load(position, first + unit * (high - low + 2) + k)
-            power += pull * load(stimulus.registers, stimulus.outputs[2 * (low + k) + 1])
-    return load(rules.registers, rules.outputs[len(atoms)]), power
+            power += pull * load(speeds, low + k)
+    return strength * cost, power

@@ -8,7 +8,7 @@ from bclwidgets.arguments import one_of
 from bclwidgets.mechanics.checks import LARGEST, non_negative
 from bclwidgets.mechanics.graph import Graph, Node
 from bclwidgets.mechanics.syntax import MAX_CHARACTERS, Operator, ParseError, Reader, Token
-from bclwidgets.mechanics.tape import Tape
+from bclwidgets.mechanics.tape import LOG, Tape
 
 MAX_RULES = 1000
 CORNER = 1e-3  # min and max are rounded where two truth values are this close
@@ -20,6 +20,26 @@ LOGICS: dict[str, Callable[[Graph, Node, Node], Node]] = {
         graph.subtract(graph.add(p, q), graph.one), graph.zero, CORNER
     ),
     "godel": lambda graph, p, q: graph.minimum(p, q, CORNER),
+}
+
+_DOUBT = 0.01  # keeps the cross-entropy of a wholly false rule finite
+
+
+def _cross_entropy(graph: Graph, falsity: Node) -> Node:
+    """-log(1 - 0.99 f), plus what the subtraction rounds off, which is all of a tiny f."""
+    doubted = graph.scale(1 - _DOUBT, falsity)
+    truth = graph.subtract(graph.one, doubted)
+    lost = graph.subtract(doubted, graph.subtract(graph.one, truth))
+    return graph.subtract(lost, graph.call(LOG, truth))
+
+
+# What a rule costs, from its falsity f = 1 - truth. The first two are the losses of a label "yes".
+# The slides' linear cost pulls as hard on a rule that nearly holds as on a broken one, so the many
+# places where a class is absent outweigh the few where it is present.
+RULE_LOSSES: dict[str, Callable[[Graph, Node], Node]] = {
+    "squared": lambda graph, f: graph.scale(0.5, graph.multiply(f, f)),
+    "cross-entropy": _cross_entropy,
+    "linear": lambda graph, f: f,
 }
 
 _WRITTEN = {
@@ -154,8 +174,8 @@ def _lines(rules: Rules) -> list[Rule]:
     return lines
 
 
-def read_rules(rules: Rules, tasks: Mapping[str, int], logic: str) -> Rulebook:
-    """V = c₁ Σ weight × (1 - the rule's truth)."""
+def read_rules(rules: Rules, tasks: Mapping[str, int], logic: str, loss: str) -> Rulebook:
+    """V = c₁ Σ weight × loss(1 - the rule's truth)."""
     graph, lines = Graph(), _lines(rules)
     read, atoms, penalty = [], {}, graph.zero
     for number, (text, given) in enumerate(lines, 1):
@@ -167,7 +187,7 @@ def read_rules(rules: Rules, tasks: Mapping[str, int], logic: str) -> Rulebook:
         weight, falsity = reader.weighted_falsity()
         read.append(Rule(text.rpartition(":")[2].strip(), given * weight))
         atoms.update(reader.atoms)
-        penalty = graph.add(penalty, graph.scale(given * weight, falsity))
+        penalty = graph.add(penalty, graph.scale(given * weight, RULE_LOSSES[loss](graph, falsity)))
     truths, c1 = list(atoms.values()), graph.input("c1")
     penalty = graph.multiply(c1, penalty)
     tape = graph.record([*truths, c1], [*graph.gradient(penalty, truths), penalty])

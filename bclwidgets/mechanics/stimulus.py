@@ -3,7 +3,7 @@
 import math
 import numbers
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,36 +16,43 @@ from bclwidgets.mechanics.formula import TIME, FormulaField, FormulaReader
 from bclwidgets.mechanics.graph import Graph, Node
 from bclwidgets.mechanics.labels import Labels
 from bclwidgets.mechanics.rules import Atom
+from bclwidgets.mechanics.tour import draw_stops, travel
 
 REACH = 2.0  # a network sees the range of each argument as [-2, 2], whatever its units
-SWEEP = 0.6  # the default stimulus turns at between 1 and 2 times this angular speed
 
 Paths = Mapping[str, str | float]  # variable: a formula of t, or a place to stay
 
 
 class Stimulus:
-    """Call it with times, to get the value of each variable of the rules."""
+    """Call it with times, to get the value of each variable of the rules.
+
+    A variable follows its formula in `paths`, or else a tour with a stop every `leg` of time.
+    """
 
     def __init__(
-        self, atoms: Sequence[Atom], labels: Mapping[str, Labels], paths: Paths | None
+        self,
+        atoms: Sequence[Atom],
+        labels: Mapping[str, Labels],
+        paths: Paths | None,
+        *,
+        leg: float,
+        seed: int,
     ) -> None:
         self._atoms, self._graph = atoms, Graph()
         self._time = self._graph.input(TIME)
-        self._ranges, sweeps = _ranges(atoms, labels)
+        self._ranges, spans = _ranges(atoms, labels)
         paths = {} if paths is None else paths
         if not isinstance(paths, Mapping):
             raise ValueError(
                 f'stimulus must be like {{"x": "2*sin(t)"}}, not {reprlib.repr(paths)}.'
             )
         # With no rules nothing is shown, so one stimulus serves a life with them and one without.
-        for variable in paths if sweeps else ():
-            one_of("variable", variable, sweeps)
-        self._paths = {
-            name: self._read(name, paths[name])
-            if name in paths
-            else self._sweep(k, len(sweeps), *span)
-            for k, (name, span) in enumerate(sorted(sweeps.items()))
-        }
+        for variable in paths if spans else ():
+            one_of("variable", variable, spans)
+        self._paths = {name: self._read(name, paths[name]) for name in spans if name in paths}
+        stops = draw_stops(atoms, labels, spans, seed)
+        self._stops = {name: stops[name] for name in spans if name not in paths}
+        self.leg = leg if self._stops else math.inf
 
     def __call__(self, times: ArrayLike) -> dict[str, np.ndarray]:
         times = finite_array("times", times)
@@ -54,23 +61,50 @@ class Stimulus:
         for name, path in self._paths.items():
             field = FormulaField(self._graph.record([self._time], [path, path]))
             values[name] = evaluate(field, nowhere, times.ravel())[0].reshape(times.shape)
-        return values
+        for name, stops in self._stops.items():
+            places, speeds = np.empty((2, 1, times.size))
+            travel(stops[None], self.leg, times.ravel(), places, speeds)
+            values[name] = places.reshape(times.shape)
+        return dict(sorted(values.items()))
 
     def seen(self, task: str, inputs: np.ndarray) -> np.ndarray:
         """`inputs` on the scale of the task's network."""
-        low, high = self._ranges[task].T
-        return (inputs - (low + high) / 2) * (2 * REACH / (high - low))
+        centre, gain = self._scale(task)
+        return (inputs - centre) * gain
 
     def record(self) -> tape.Tape:
-        """A tape from the time to each argument of each atom as seen, and its rate of change."""
+        """A tape from the time to each argument of each atom as seen, and its rate of change.
+
+        Both are 0 for an argument that is on the tour.
+        """
         graph, outputs = self._graph, []
         rates = {name: graph.gradient(path, [self._time])[0] for name, path in self._paths.items()}
-        for task, variables in self._atoms:
-            for name, (low, high) in zip(variables, self._ranges[task].tolist(), strict=True):
-                centred = graph.add(self._paths[name], graph.constant(-(low + high) / 2))
-                gain = 2 * REACH / (high - low)
+        for name, centre, gain in self._arguments():
+            if name in self._paths:
+                centred = graph.add(self._paths[name], graph.constant(-centre))
                 outputs += [graph.scale(gain, centred), graph.scale(gain, rates[name])]
+            else:
+                outputs += [graph.zero, graph.zero]
         return graph.record([self._time], outputs)
+
+    def tour(self) -> np.ndarray:
+        """Each argument of each atom as seen at each stop, or 0 if it follows a formula."""
+        arguments = list(self._arguments())
+        seen = np.zeros((len(arguments), max(map(len, self._stops.values()), default=1)))
+        for row, (name, centre, gain) in zip(seen, arguments, strict=True):
+            if name in self._stops:
+                row[:] = (self._stops[name] - centre) * gain
+        return seen
+
+    def _arguments(self) -> Iterator[tuple[str, float, float]]:
+        """The variable in each argument of each atom, and the scale on which it is seen there."""
+        for task, variables in self._atoms:
+            yield from zip(variables, *(part.tolist() for part in self._scale(task)), strict=True)
+
+    def _scale(self, task: str) -> tuple[np.ndarray, np.ndarray]:
+        """The centre and the gain of each argument."""
+        low, high = self._ranges[task].T
+        return (low + high) / 2, 2 * REACH / (high - low)
 
     def _read(self, variable: str, path: str | float) -> Node:
         if isinstance(path, numbers.Real):
@@ -85,16 +119,6 @@ class Stimulus:
             if name != TIME:
                 reader.fail(token, "A stimulus may depend only on the time, t.")
         return node
-
-    def _sweep(self, k: int, count: int, low: float, high: float) -> Node:
-        """No two speeds are in a whole ratio, so the variables meet in every combination."""
-        graph = self._graph
-        angle = graph.scale(SWEEP * 2 ** (k / count), self._time)
-        sine = graph.call(tape.SIN, graph.add(angle, graph.constant(float(k))))
-        # A sine lingers at its ends. This mix is close to a triangle wave, which covers evenly.
-        cube = graph.power(sine, graph.constant(3.0))
-        swing = graph.add(graph.scale(0.6, sine), graph.scale(0.4, cube))
-        return graph.add(graph.constant((low + high) / 2), graph.scale((high - low) / 2, swing))
 
 
 def _ranges(
@@ -121,11 +145,11 @@ def _ranges(
     met: dict[str, list[float]] = {}
     for name, argument in fills:
         met.setdefault(name, []).extend(known[argument])
-    sweeps = {name: span(ends) for name, ends in met.items()}
+    spans = {name: span(ends) for name, ends in met.items()}
     for name, argument in fills:
-        known[argument].extend(sweeps[name])
+        known[argument].extend(spans[name])
     ranges = {
         task: np.array([span(known[task, k]) for k in range(labels[task].inputs.shape[1])])
         for task in labels
     }
-    return ranges, sweeps
+    return ranges, spans

@@ -1,7 +1,7 @@
 """The settings of a life, checked and laid out for the kernels."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from bclwidgets.mechanics import checks
 from bclwidgets.mechanics.collocation import Stages
 from bclwidgets.mechanics.failure import check_progress
 from bclwidgets.mechanics.kicks import TASK, Diary, Teacher, backpropagate, live_on
-from bclwidgets.mechanics.labels import MAX_KICKS, Labelled, read_labels
+from bclwidgets.mechanics.labels import MAX_KICKS, Labelled, read_labels, time_to_learn
 from bclwidgets.mechanics.lanes import rows
 from bclwidgets.mechanics.life import History, Life
 from bclwidgets.mechanics.particle import WORK_PER_PIECE, Particle, release
@@ -23,8 +23,15 @@ if TYPE_CHECKING:
     from bclwidgets.mechanics.agent import Agent
 
 LEDGER_KICKS = 20_000  # in a life with more, the ledger shows the jumps of evenly chosen ones
+DURATION = 1000  # the shortest life, unless one is asked for
+ONSET = 0.3  # the share of such a life over which the rules set in, unless c₁ is given
+LEG = 2.0  # the time that the stimulus takes from one example to the next
+# At a truth of ½ the cross-entropy is four times as steep, so these make the first steps alike.
+MASSES = {"squared": 1.0, "cross-entropy": 4.0}
+WIDE = 10  # a kick moves the output further for each argument, so beyond these the mass grows too
 
 Mass = ArrayLike | Mapping[str, ArrayLike]
+Trust = float | Mapping[str, float]
 
 
 class Upbringing:
@@ -36,20 +43,26 @@ class Upbringing:
         labels: Labelled | None,
         *,
         beta: float,
-        mass: Mass,
-        duration: float,
-        c1: float,
+        mass: Mass | None,
+        duration: float | None,
+        c1: float | None,
         c2: float,
+        trust: Trust | None,
         label_rate: float,
         stimulus: Paths | None,
         points: int,
         tolerance: float,
     ) -> None:
         self.agent, self.labels = agent, read_labels(labels, agent.tasks)
-        self.beta, self.mass = checks.non_negative("beta", beta), _masses(agent, mass)
-        self.times = checks.time_grid(duration, points, len(agent.weights))
-        self.c2 = checks.non_negative("c2", c2)
+        self.beta, self.c2 = checks.non_negative("beta", beta), checks.non_negative("c2", c2)
         self.label_rate = checks.non_negative("label_rate", label_rate)
+        self.trust = self._trust(trust)
+        self.mass = self._masses(mass)
+        if duration is None:
+            duration = time_to_learn(
+                self.labels.values(), self.label_rate, self.beta, least=DURATION
+            )
+        self.times = checks.time_grid(duration, points, len(agent.weights))
         self.tolerance = checks.tolerance(tolerance)
         self.due = [
             given.arrived(self.label_rate, self.times[-1]) for given in self.labels.values()
@@ -59,13 +72,23 @@ class Upbringing:
                 f"This life would have {sum(self.due):,} labels, and {MAX_KICKS:,} is the most. "
                 "Lower label_rate or duration."
             )
-        self.stimulus = Stimulus(agent.rulebook.atoms, self.labels, stimulus)
+        pace = self._pace()
+        if c1 is None:
+            # Until labels have taught the premises, a rule passes on only the newborn's guesses.
+            c1 = pace
+            onset = ONSET * min(self.times[-1], DURATION / pace) if any(self.due) else 0.0
+        else:
+            c1, onset = checks.non_negative("c1", c1), 0.0
+        # Sparse labels make a long life. The tour slows to match, if the rules are weak enough.
+        leg = LEG / min(max(pace, c1), 1.0)
+        self.stimulus = Stimulus(
+            agent.rulebook.atoms, self.labels, stimulus, leg=leg, seed=agent.seed
+        )
         self._remedy = "Use more friction or mass, or lower c1 or c2."
         if stimulus:
             self._remedy += " Check also that the stimulus is defined and smooth at every time."
-        c1 = checks.non_negative("c1", c1)
         field = PenaltyField.of(
-            agent.rulebook, self.stimulus.record(), agent.slices, agent.hidden, c1
+            agent.rulebook, self.stimulus, agent.slices, agent.hidden, c1, float(onset)
         )
         formula = "; ".join(f"{c1 * rule.weight:g}: {rule.text}" for rule in agent.rules)
         self.potential = Potential(formula, agent.weight_names, field, depends_on_time=True)
@@ -102,6 +125,42 @@ class Upbringing:
             self.agent.tasks, self.agent.slices, self.stimulus, self.times, diary.weights
         )
 
+    def _pace(self) -> float:
+        """Labels in a unit of time for the task that has most, up to 1. With no labels, 1."""
+        rates = [
+            self.label_rate if given.recurs else due / self.times[-1]
+            for given, due in zip(self.labels.values(), self.due, strict=True)
+        ]
+        return float(min(max(rates), 1.0)) or 1.0
+
+    def _trust(self, trust: Trust | None) -> dict[str, float]:
+        """The factor on each task's mass and c₂.
+
+        Its labels move it just as they would without, and the rules that many times less. So when
+        a rule is broken, it is the task with less evidence that gives way.
+        """
+        ruled = {atom.task for atom in self.agent.rulebook.atoms}
+        earned = {task: self.labels[task].trust() if task in ruled else 1.0 for task in self.labels}
+        return {
+            task: checks.positive("trust", value) for task, value in _by_task(trust, earned).items()
+        }
+
+    def _masses(self, mass: Mass | None) -> np.ndarray:
+        agent = self.agent
+        if mass is None or isinstance(mass, Mapping):
+            usual = {task: MASSES[agent.loss] * max(n / WIDE, 1) for task, n in agent.tasks.items()}
+            given = _by_task(mass, usual)
+            masses = np.concatenate(
+                [
+                    checks.masses(given[task], agent.weight_names[own])
+                    for task, own in agent.slices.items()
+                ]
+            )
+        else:
+            masses = checks.masses(mass, agent.weight_names)
+        sizes = [own.stop - own.start for own in agent.slices.values()]
+        return masses * np.repeat(list(self.trust.values()), sizes)
+
     def _release(self) -> tuple[Particle, Stages]:
         return release(
             self.agent.weights,
@@ -122,16 +181,14 @@ class Upbringing:
         )
         first = 0
         for k, (task, (inputs, truths, times)) in enumerate(self.labels.items()):
-            own, arity = agent.slices[task], agent.tasks[task]
-            tasks[k] = own.start, own.stop, arity, first, len(truths), 0, self.due[k]
+            own, arity, c2 = agent.slices[task], agent.tasks[task], self.c2 * self.trust[task]
+            tasks[k] = own.start, own.stop, arity, first, len(truths), 0, self.due[k], c2
             part = table[first : first + len(truths)]
             part[: len(times), 0], part[:, 1] = times, truths
             part[:, 2 : 2 + arity] = self.stimulus.seen(task, inputs)
             first += len(truths)
         squared = agent.loss == "squared"
-        return Teacher(
-            tasks, table, self.label_rate, self.c2, squared, rows(widest), rows(agent.hidden)
-        )
+        return Teacher(tasks, table, self.label_rate, squared, rows(widest), rows(agent.hidden))
 
     def _diary(self) -> Diary:
         timed = [bool(len(given.times)) for given in self.labels.values()]
@@ -143,14 +200,10 @@ class Upbringing:
         return Diary(self.times, weights, ledger, np.zeros(3, np.int64), stride)
 
 
-def _masses(agent: "Agent", mass: Mass) -> np.ndarray:
-    if not isinstance(mass, Mapping):
-        return checks.masses(mass, agent.weight_names)
-    for task in mass:
-        one_of("task", task, agent.tasks)
-    return np.concatenate(
-        [
-            checks.masses(mass.get(task, 1.0), agent.weight_names[own])
-            for task, own in agent.slices.items()
-        ]
-    )
+def _by_task(given: object, defaults: Mapping[str, float]) -> dict[str, Any]:
+    """A value for each task, from None, one value for all, or {task: value}."""
+    if not isinstance(given, Mapping):
+        return dict(defaults) if given is None else dict.fromkeys(defaults, given)
+    for task in given:
+        one_of("task", task, defaults)
+    return {**defaults, **given}

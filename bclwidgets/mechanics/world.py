@@ -22,7 +22,7 @@ class IntervalWorld:
     window = (-2.0, 2.0)
     # For `Agent.live`: with these, the rule teaches B where it holds.
     settings: Mapping[str, Any] = MappingProxyType(
-        {"beta": 1.0, "mass": 1.5, "c1": 1.5, "c2": 1.0, "label_rate": 1.0, "duration": 12_000.0}
+        {"beta": 1.0, "mass": 3.0, "c1": 2.5, "c2": 1.0, "label_rate": 1.0, "duration": 12_000.0}
     )
 
     def __init__(self, seed: int = 0, *, examples: int = 1000) -> None:

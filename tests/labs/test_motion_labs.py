@@ -109,6 +109,13 @@ def test_the_logic_lab_shows_the_life_of_the_api():
     )
 
 
+@pytest.mark.parametrize("loss", ["squared", "cross-entropy"])
+@pytest.mark.parametrize("rules", ["A(x) & A(y) -> B(x, y)", "A(x) & A(y) <-> B(x, y)"])
+def test_a_true_rule_teaches_b_in_the_logic_lab_with_either_loss(rules, loss):
+    with_rules, without = bcl.LogicLab(rules=rules, loss=loss).wait().accuracy()
+    assert with_rules > 0.9 and without == 0.5
+
+
 def test_a_bad_rule_is_pointed_at():
     lab = bcl.LogicLab(duration=10)
     control(lab, "rules").value = "A(x) & -> B(x, y)"
@@ -135,6 +142,8 @@ def ends(slider):
     duration=ends(logic.DURATION),
     logic=st.sampled_from(["product", "lukasiewicz", "godel"]),
     loss=st.sampled_from(["squared", "cross-entropy"]),
+    rule_loss=st.sampled_from(list(logic.RULE_LOSS.options.values())),
+    trust=st.none() | ends(logic.TRUST),
 )
 def test_no_position_of_the_logic_controls_hangs_or_gives_nan(**position):
     lab = bcl.LogicLab(**position)

@@ -32,10 +32,13 @@ def loss_gradient(agent, weights, task, inputs, label):
     return gradient
 
 
-def round_gradient(agent, weights, labels, k):
+def round_gradient(agent, weights, life, k):
+    """Of the labels that arrive in round k."""
     return sum(
-        loss_gradient(agent, weights, task, inputs[k % len(truths)], truths[k % len(truths)])
-        for task, (inputs, truths) in labels.items()
+        loss_gradient(
+            agent, weights, task, life.labels(task).inputs[k], life.labels(task).truths[k]
+        )
+        for task in agent.tasks
     )
 
 
@@ -45,17 +48,18 @@ def passed(energy):
 
 @pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize("beta", [0.05, 1, 7, 1000])
-def test_with_kicks_only_it_is_sgd_with_momentum(world, loss, beta):
-    agent = Agent(world.tasks, loss=loss, hidden=3)
+@pytest.mark.parametrize("rules", [(), IntervalWorld.rule], ids=["no rule", "trusted"])
+def test_with_kicks_only_it_is_sgd_with_momentum(world, loss, beta, rules):
+    agent = Agent(world.tasks, rules, loss=loss, hidden=3)
     mass = np.linspace(8, 20, len(agent.weights)) / beta
     life = agent.live(
-        world.labels, beta=beta, mass=mass, c2=0.7, label_rate=2, duration=40, points=81
+        world.labels, beta=beta, mass=mass, c1=0, c2=0.7, label_rate=2, duration=40, points=81
     )
 
     def descend(momentum, rate):
         path, step = [agent.weights] * 2, 0
         for k in range(79):
-            gradient = round_gradient(agent, path[-1], world.labels, k)
+            gradient = round_gradient(agent, path[-1], life, k)
             weights, step = twin.momentum_step(path[-1], step, gradient, momentum, rate)
             path.append(weights)
         return path
@@ -66,15 +70,35 @@ def test_with_kicks_only_it_is_sgd_with_momentum(world, loss, beta):
 
 
 @pytest.mark.parametrize("loss", LOSSES)
-def test_a_life_with_rule_and_kicks_matches_scipy(world, differences, loss):
-    agent = Agent(world.tasks, world.rule, loss=loss, hidden=2)
-    size, mass = len(agent.weights), np.repeat([0.5, 2.0], [7, 9])
+@pytest.mark.parametrize("slides", [True, False], ids=["as in the slides", "by default"])
+def test_a_life_with_rule_and_kicks_matches_scipy(world, rule_cost, loss, slides):
+    agent = Agent(
+        world.tasks, world.rule, loss=loss, rule_loss="linear" if slides else None, hidden=2
+    )
+    settings = {"beta": 0.4, "mass": {"A": 0.5, "B": 2}, "c2": 2, "duration": 4, "points": 2}
+    if slides:
+        settings |= {"c1": 3, "trust": 1, "stimulus": {"x": "2*sin(t)", "y": "cos(2*t)"}}
+    else:
+        settings |= {"stimulus": {"y": "cos(2*t)"}, "tolerance": 1e-8}
+    life = agent.live(world.labels, **settings)
+
+    yes = world.labels["A"][1].sum()
+    trust = np.repeat([1 if slides else min(yes, 50 - yes), 1], [7, 9])
+    size, mass = len(agent.weights), trust * np.repeat([0.5, 2.0], [7, 9])
     a, b = agent.slices.values()
+    stops = life.stimulus([0, 2, 4, 6])["x"]
 
     def penalty(point):
-        weights, x, y = point[:-1], 2 * np.sin(point[-1]), np.cos(2 * point[-1])
+        weights, time = point[:-1], point[-1]
+        leg = int(time.real // 2)
+        u = time / 2 - leg
+        toured = stops[leg] * (1 - 3 * u**2 + 2 * u**3) + stops[leg + 1] * (3 * u**2 - 2 * u**3)
+        x, y = 2 * np.sin(time) if slides else toured, np.cos(2 * time)
         a_x, a_y = (twin.network_truth(weights[a], np.array([value])) for value in (x, y))
-        return twin.rule_penalty(a_x, a_y, twin.network_truth(weights[b], np.array([x, y])), 3)
+        b_xy = twin.network_truth(weights[b], np.array([x, y]))
+        if slides:
+            return twin.rule_penalty(a_x, a_y, b_xy, 3)
+        return np.tanh(time / (0.3 * 4)) ** 2 * rule_cost[loss](a_x * a_y * (1 - b_xy))
 
     def rates(state, time):
         point, velocity = np.append(state[:size], time), state[size:-2]
@@ -86,21 +110,10 @@ def test_a_life_with_rule_and_kicks_matches_scipy(world, differences, loss):
     for k in range(4):
         state = integrate.odeint(rates, state, [k, k + 1], rtol=1e-10, atol=1e-10)[-1]
         before = state[size:-2].copy()
-        after = twin.kick(before, round_gradient(agent, state[:size], world.labels, k), 2, mass)
+        after = twin.kick(before, trust * round_gradient(agent, state[:size], life, k), 2, mass)
         state[size:-2] = after
         state[-1] += twin.kinetic_energy(after, mass) - twin.kinetic_energy(before, mass)
 
-    paths = {"x": "2*sin(t)", "y": "cos(2*t)"}
-    life = agent.live(
-        world.labels,
-        beta=0.4,
-        mass={"A": 0.5, "B": 2},
-        c1=3,
-        c2=2,
-        duration=4,
-        stimulus=paths,
-        points=2,
-    )
     np.testing.assert_allclose(life.weights[-1], state[:size], atol=1e-6)
     expected = twin.kinetic_energy(after, mass), penalty(np.append(state[:size], 4)), *state[-2:]
     np.testing.assert_allclose(life.energy.iloc[-1], expected, atol=1e-6)
@@ -108,7 +121,8 @@ def test_a_life_with_rule_and_kicks_matches_scipy(world, differences, loss):
 
 @pytest.mark.parametrize(("logic", "loss"), list(itertools.product(LOGICS, LOSSES)))
 def test_the_ledger_balances_at_the_ends_of_every_setting(world, imbalance, logic, loss):
-    agent = Agent(world.tasks, world.rule, logic=logic, loss=loss)
+    # This newborn breaks the rule in every logic, so there is energy to count even with no kicks.
+    agent = Agent(world.tasks, world.rule, logic=logic, loss=loss, seed=1)
     for beta, mass, c1, c2 in itertools.product([0, 1, 1000], [0.001, 1, 1000], [0.1, 10], [0, 10]):
         corner = {"beta": beta, "mass": mass, "c1": c1, "c2": c2}
         try:
@@ -125,7 +139,8 @@ def test_the_ledger_balances_at_the_ends_of_every_setting(world, imbalance, logi
 
 def test_a_sign_error_in_the_supplied_power_breaks_the_balance(world, imbalance, monkeypatch):
     agent, record = Agent(world.tasks, world.rule), stimulus.Stimulus.record
-    energy = agent.live(world.labels, duration=20).energy
+    settings = {"duration": 20, "c1": 1, "stimulus": {"x": "2*sin(t)"}}
+    energy = agent.live(world.labels, **settings).energy
     assert imbalance(energy.assign(supplied=-energy.supplied)) > 0.1 * passed(energy)
 
     def with_rates_reversed(self):
@@ -136,7 +151,7 @@ def test_a_sign_error_in_the_supplied_power_breaks_the_balance(world, imbalance,
     monkeypatch.setattr(stimulus.Stimulus, "record", with_rates_reversed)
     monkeypatch.setattr(failure, "MAX_STEPS", 10_000)
     with pytest.raises(SimulationError):  # no step is short enough to make the books agree
-        agent.live(world.labels, duration=20)
+        agent.live(world.labels, **settings)
 
 
 def test_the_rule_teaches_b_what_no_label_says(imbalance):
@@ -172,7 +187,7 @@ def test_a_kick_is_a_jump_in_kinetic_and_supplied_alone(world):
 def test_labels_recur_in_turn_or_arrive_when_told():
     labels = {"A": ([0, 1, 2], [1, 0, 1]), "B": ([[0, 1], [2, 3]], [0, 1], [2.25, 0])}
     life = Agent({"A": 1, "B": 2}).live(labels, duration=2.5, label_rate=2)
-    assert life.labels("A").inputs.ravel().tolist() == [0, 1, 2, 0, 1]
+    assert life.labels("A").inputs.ravel().tolist() == [1, 2, 0, 1, 2]
     assert life.labels("A", 2.1, last=2).times.tolist() == [1.5, 2]
     assert life.labels("B").truths.tolist() == [1, 0]
     jumps = life.energy.index[life.energy.index.duplicated()]
@@ -197,7 +212,9 @@ def test_the_default_stimulus_covers_every_pair(world):
 def test_a_task_with_no_labels_is_learned_from_a_rule():
     heights = np.random.default_rng(0).uniform(150, 200, 100)
     agent = Agent({"Tall": 1, "Short": 1}, "Short(h) <-> ~Tall(h)")
-    life = agent.live({"Tall": (heights, heights > 175)}, c1=0.2, duration=2000)
+    life = agent.live(
+        {"Tall": (heights, heights > 175)},
+    )
     assert life.truth("Short", [155, 195]) == pytest.approx([1, 0], abs=0.1)
 
 
@@ -233,6 +250,8 @@ def test_new_rules_need_no_compilation(world):
         ({"mass": [1, 2]}, "58 weights"),
         ({"beta": -1}, "beta"),
         ({"c1": np.nan}, "c1"),
+        ({"trust": 0}, "trust must"),
+        ({"trust": {"C": 2}}, "no task 'C'"),
         ({"duration": 1e9}, "Lower label_rate"),
         ({"stimulus": {"z": "t"}}, "no variable 'z'"),
         ({"stimulus": {"x": "sin(u)"}}, "only on the time"),
@@ -252,6 +271,7 @@ def test_bad_lives(world, change, message):
         ({"tasks": {"is big": 1}}, "cannot be called"),
         ({"tasks": {"Or": 1}}, "cannot be called"),
         ({"logic": "goedel"}, "Did you mean 'godel'"),
+        ({"rule_loss": "liner"}, "Did you mean 'linear'"),
         ({"rules": [3]}, "must be text"),
         ({"tasks": {"A": 1000}, "hidden": 1000}, "fewer"),
     ],

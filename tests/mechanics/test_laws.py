@@ -24,8 +24,9 @@ SPRING = formula("2*x^2")  # k = 4
 
 def test_backpropagation_matches_a_plain_loop(world, differences):
     agent = Agent({"A": 1}, "A(x)", hidden=3)
-    points, truths = world.labels["A"]
-    both = compare_with_backpropagation(agent, {"A": (points, truths)}, beta=2, mass=3, duration=30)
+    labels = {"A": world.labels["A"]}
+    both = compare_with_backpropagation(agent, labels, beta=2, mass=3, duration=30)
+    points, truths, _ = both.agent.labels("A")
     weights = agent.weights
     for x, label in zip(points[:29], truths, strict=False):
         gradient = differences(

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from bclwidgets.exercises.solutions import mechanics as twin
 from bclwidgets.mechanics import LOGICS, Agent, ParseError
+from bclwidgets.mechanics.rules import RULE_LOSSES
 
 TASKS = {"A": 1, "B": 2, "C": 3}
 STIMULUS = {"x": "2*sin(t)", "y": "cos(3*t)", "z": "t/2 - 1"}
@@ -55,16 +56,17 @@ def potential_of(agent, **settings):
 
 
 @pytest.mark.parametrize("logic", LOGICS)
+@pytest.mark.parametrize("loss", RULE_LOSSES)
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(TREES, min_size=1, max_size=3), st.integers(0, 1000), st.floats(0, 4))
 def test_generated_rules_have_the_textbook_penalty_and_its_gradient(
-    differences, logic, trees, seed, time
+    differences, rule_cost, logic, loss, trees, seed, time
 ):
     rules = [f"{k + 0.5}: {written(tree)}" for k, tree in enumerate(trees)]
-    agent = Agent(TASKS, rules, logic=logic, hidden=2, seed=seed)
+    agent = Agent(TASKS, rules, logic=logic, rule_loss=loss, hidden=2, seed=seed)
     potential, weights = potential_of(agent, c1=2), agent.weights / 2
     falsities = [1 - truth(tree, logic, agent, weights, time) for tree in trees]
-    expected = 2 * sum((k + 0.5) * falsity for k, falsity in enumerate(falsities))
+    expected = 2 * sum((k + 0.5) * rule_cost[loss](falsity) for k, falsity in enumerate(falsities))
     corners = 1e-13 if logic == "product" else 1e-3
     assert potential(weights, time) == pytest.approx(expected, abs=corners)
     slopes = differences(lambda w: potential(w, time), weights, nudge=1e-6)
@@ -72,7 +74,7 @@ def test_generated_rules_have_the_textbook_penalty_and_its_gradient(
 
 
 def test_the_gradient_check_notices_a_planted_error(differences):
-    agent = Agent(TASKS, "A(x) -> B(x, y)")
+    agent = Agent(TASKS, "A(x) -> B(x, y)", rule_loss="linear")
     potential = potential_of(agent)
     potential.field.rules.outputs[:2] = potential.field.rules.outputs[1::-1]
     assert (
@@ -80,8 +82,14 @@ def test_the_gradient_check_notices_a_planted_error(differences):
     )
 
 
+def test_a_rule_that_all_but_holds_keeps_the_digits_of_its_cross_entropy():
+    agent = Agent({"P": 1}, "not (P(x) & P(y))", loss="cross-entropy", hidden=1)
+    falsity = (1 / (1 + np.exp(18))) ** 2
+    assert potential_of(agent)([0, 0, 0, -18]) / falsity == pytest.approx(0.99, rel=1e-6)
+
+
 def test_the_penalty_of_the_slides(world):
-    agent = Agent(world.tasks, world.rule)
+    agent = Agent(world.tasks, world.rule, rule_loss="linear")
     life = agent.live(world.labels, c1=2.5, duration=50, points=20)
     shown = life.stimulus(life.time)
     for time, x, y in zip(life.time, shown["x"], shown["y"], strict=True):
@@ -95,7 +103,9 @@ def test_the_penalty_of_the_slides(world):
 def test_certain_truths_obey_classical_logic(logic):
     table = {"&": min, "|": max, "->": lambda p, q: p <= q, "<->": lambda p, q: p == q}
     for sign, p, q in itertools.product(table, (0, 1), (0, 1)):
-        agent = Agent({"P": 1, "Q": 1}, f"P(x) {sign} Q(x)", logic=logic, hidden=1)
+        agent = Agent(
+            {"P": 1, "Q": 1}, f"P(x) {sign} Q(x)", logic=logic, rule_loss="linear", hidden=1
+        )
         weights = [0, 0, 0, 200 * p - 100, 0, 0, 0, 200 * q - 100]
         assert potential_of(agent)(weights) == pytest.approx(1 - table[sign](p, q), abs=1e-14)
 
