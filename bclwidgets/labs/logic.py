@@ -184,10 +184,10 @@ class LogicLab(Lab):
     def describe(self, result: Lives, view: str) -> str:
         if view == "energy":
             time, last = result.life.energy.index[-1], result.life.energy.iloc[-1]
+            supplied, taken = (float(f"{last[name]:.3g}") for name in ("supplied", "dissipated"))
             return (
-                f"By t = {time:,.0f} labels and the moving stimulus have supplied "
-                f"{last['supplied']:.3g}, and friction has "
-                f"taken {last['dissipated']:.3g}. Each label is a jump in kinetic energy."
+                f"By t = {time:,.0f} labels and the moving stimulus have supplied {supplied:,g}, "
+                f"and friction has taken {taken:,g}. Each label is a jump in kinetic energy."
             )
         with_rules, without = result.accuracy()
         return (

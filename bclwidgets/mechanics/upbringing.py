@@ -56,8 +56,6 @@ class Upbringing:
         self.agent, self.labels = agent, read_labels(labels, agent.tasks)
         self.beta, self.c2 = checks.non_negative("beta", beta), checks.non_negative("c2", c2)
         self.label_rate = checks.non_negative("label_rate", label_rate)
-        self.trust = self._trust(trust)
-        self.mass = self._masses(mass)
         if duration is None:
             duration = time_to_learn(
                 self.labels.values(), self.label_rate, self.beta, least=DURATION
@@ -72,6 +70,8 @@ class Upbringing:
                 f"This life would have {sum(self.due):,} labels, and {MAX_KICKS:,} is the most. "
                 "Lower label_rate or duration."
             )
+        self.trust = self._trust(trust)
+        self.mass = self._masses(mass)
         pace = self._pace()
         if c1 is None:
             # Until labels have taught the premises, a rule passes on only the newborn's guesses.
@@ -140,7 +140,10 @@ class Upbringing:
         a rule is broken, it is the task with less evidence that gives way.
         """
         ruled = {atom.task for atom in self.agent.rulebook.atoms}
-        earned = {task: self.labels[task].trust() if task in ruled else 1.0 for task in self.labels}
+        earned = {
+            task: given.trust() if task in ruled and due and self.c2 else 1.0
+            for (task, given), due in zip(self.labels.items(), self.due, strict=True)
+        }
         return {
             task: checks.positive("trust", value) for task, value in _by_task(trust, earned).items()
         }

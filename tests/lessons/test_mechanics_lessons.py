@@ -9,6 +9,7 @@ from pytest import approx
 
 import bclwidgets as bcl
 from bclwidgets.exercises.solutions.logic import penalty_slopes
+from bclwidgets.mechanics.labels import read_labels
 from tests.lessons.lesson import Lesson
 
 LINE = np.linspace(-2, 2, 81)
@@ -174,11 +175,20 @@ def test_a_rule_can_be_too_weak_or_too_strong():
         assert strong.life.energy["potential"].iloc[-100:].mean() < 0.05
 
 
-def test_the_converse_and_godel_logic_do_not_teach_b():
+@pytest.mark.parametrize("defence", [{"trust": None}, {"rule_loss": None}])
+def test_each_defence_alone_withstands_the_strong_rule(defence):
+    assert min(scores(lives("strength-lab", c1=10, **defence))) > 0.9
+    labels = read_labels(lives("world-lab").world.labels, bcl.IntervalWorld.tasks)
+    logic.says("defences", f"{labels['A'].trust():g} times the mass")
+    assert labels["B"].trust() == 1
+
+
+def test_the_converse_does_not_teach_b_nor_godel_logic_without_trust():
     assert scores(lives("logics-lab")) == approx(scores(lives("world-lab")), abs=0.05)
     converse, godel = lives("logics-lab", rules=CONVERSE), lives("logics-lab", logic="godel")
     assert denies(converse, "B") and scores(converse)[0] > 0.9
-    assert denies(godel, "B") and denies(godel, "A")
+    assert denies(godel, "B") and scores(godel)[0] < 0.8
+    assert min(scores(lives("logics-lab", logic="godel", trust=None))) > 0.9
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -190,7 +200,7 @@ def test_the_table_of_logics_and_the_slopes_are_the_agents_own(seed):
         "product": lambda a_x, a_y, b: a_x * a_y * (1 - b),
     }
     for name, falsity in formulas.items():
-        agent = bcl.Agent(world.tasks, world.rule, logic=name, seed=seed)
+        agent = bcl.Agent(world.tasks, world.rule, logic=name, rule_loss="linear", seed=seed)
         life = agent.live(world.labels, c1=2, duration=30, stimulus=stimulus)
         truths = np.r_[life.truth("A", [0.3, -0.6]), life.truth("B", [[0.3, -0.6]])]
         assert life.energy["potential"].iloc[-1] == approx(2 * falsity(*truths), abs=2e-3)
@@ -204,14 +214,14 @@ def test_the_table_of_logics_and_the_slopes_are_the_agents_own(seed):
 def test_the_world_never_stops_supplying_energy():
     energy = lives("ledger-lab").life.energy
     kicks = energy["kinetic"][:30.0].groupby("time").agg(lambda pair: pair.iloc[-1] - pair.iloc[0])
-    assert kicks[28.0] < -0.01 and (kicks < 0).sum() < (kicks > 0).sum()
+    assert kicks[17.0] < -0.01 and (kicks < 0).sum() < (kicks > 0).sum()
     first, late, last = (energy.iloc[at] for at in (0, -len(energy) // 10, -1))
     assert last["dissipated"] > 2000 * first["potential"]
     assert last["dissipated"] > 1.05 * late["dissipated"]
     assert last["dissipated"] == approx(last["supplied"], rel=0.01)
 
 
-def test_mild_needs_both_directions_and_a_gentle_rule():
+def test_mild_needs_both_directions():
     names = logic.run("own-agent")
     one_way, both_ways = (eval(logic.cells[cell], names) for cell in ("one-way", "both-ways"))
     assert one_way["Mild"].all()
@@ -219,6 +229,6 @@ def test_mild_needs_both_directions_and_a_gentle_rule():
 
     rules = ["not Cold(x) and not Hot(x) <-> Mild(x)", "Cold(x) or Hot(x) <-> Harsh(x)"]
     agent = bcl.Agent(dict.fromkeys(["Cold", "Mild", "Hot", "Harsh"], 1), rules)
-    life = agent.live(names["labels"], c1=0.2, duration=5000)
+    life = agent.live(names["labels"])
     assert life.truth("Harsh", [0, 16, 32]).round().tolist() == [1, 0, 1]
     assert life.truth("Mild", [0, 16, 32]).round().tolist() == [0, 1, 0]

@@ -119,6 +119,13 @@ def test_a_rule_still_teaches_a_task_that_has_a_few_labels_of_each_kind():
     assert world.accuracy(lives[0]) > 0.9 > 0.8 > world.accuracy(lives[1])
 
 
+@pytest.mark.parametrize("silence", [{"c2": 0}, {"label_rate": 0}])
+def test_labels_that_never_act_earn_no_trust(world, silence):
+    agent = Agent(world.tasks, world.rule)
+    earned, none = (agent.live(world.labels, **silence, duration=20, trust=t) for t in (None, 1))
+    np.testing.assert_array_equal(earned.weights, none.weights)
+
+
 def test_the_tour_stops_at_whole_rows_and_as_often_at_each_kind():
     inputs, classes = TABLES["rare"]
     agent = Agent(dict.fromkeys("SCV", 2), "not S(x, y) & not V(x, y) <-> C(x, y)")
