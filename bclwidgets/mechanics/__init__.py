@@ -1,6 +1,5 @@
 """Learning as mechanics: weights are particles, and broken constraints are a potential."""
 
-from bclwidgets.mechanics import stimulus_bounds  # noqa: F401
 from bclwidgets.mechanics.agent import LOSSES, Agent
 from bclwidgets.mechanics.backpropagation import (
     Comparison,

@@ -74,6 +74,3 @@ def evaluate(
     values, gradients = np.empty((batches, WIDTH)), np.empty((batches, size, WIDTH))
     survey(field, lanes[:, 0].copy(), lanes[:, 1:].copy(), values, gradients, hidden)
     return values.ravel()[:count], gradients.transpose(0, 2, 1).reshape(len(padded), size)[:count]
-
-
-forces_of = functools.partial(implements, forces)

@@ -1,14 +1,26 @@
 """The potential of an agent: the cost of its broken rules at the present stimulus."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from bclwidgets.jit import kernel
+from bclwidgets.mechanics.bounds import bound_unseen, mean_over_step, range_of
 from bclwidgets.mechanics.elementary import tanh
-from bclwidgets.mechanics.field import Field, forces_of
-from bclwidgets.mechanics.lanes import LARGE, Lanes, load, rows, spread, store, total
+from bclwidgets.mechanics.field import Field, forces, implements, unseen
+from bclwidgets.mechanics.lanes import (
+    INNER,
+    LARGE,
+    Lanes,
+    if_less,
+    load,
+    rows,
+    spread,
+    store,
+    total,
+)
 from bclwidgets.mechanics.network import backward, forward
 from bclwidgets.mechanics.rules import Rulebook
 from bclwidgets.mechanics.stimulus import Stimulus
@@ -64,7 +76,7 @@ class PenaltyField(NamedTuple):
         return networks + self.rules.cost() + stimulus // 3
 
 
-@forces_of(PenaltyField)
+@implements(forces, PenaltyField)
 @kernel(**LARGE)
 def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarray) -> Lanes:
     """V = tanh²(t/onset) × the rules' cost at the truths of the atoms, and ∂V/∂t."""
@@ -105,3 +117,22 @@ def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarra
                 pull += load(blames, unit) * load(position, first + unit * (high - low + 2) + k)
             power += pull * load(speeds, low + k)
     return strength * cost, power
+
+
+@implements(unseen, PenaltyField)
+@kernel(**INNER)
+def _unseen(field: Field, mass: np.ndarray) -> tuple[float, float]:
+    """A typed stimulus may hide a pulse, or dash through the range where the networks respond."""
+    stimulus, hidden, lightest = field.stimulus, 0.0, math.inf
+    if not len(stimulus.code):
+        return 0.0, 0.0
+    bound_unseen(stimulus)
+    for k in range(len(field.arguments)):
+        low, high, least, _ = range_of(stimulus, stimulus.outputs[2 * k])
+        pulse = load(stimulus.unseen, stimulus.outputs[2 * k])
+        hidden += mean_over_step(if_less(1.0 + least, high - low, high - low, pulse))
+    for i in range(len(mass)):
+        lightest = min(lightest, mass[i])
+    # On the networks' scale, a force changes by about c₁ as an argument changes by 1.
+    c1 = field.rules.registers[len(field.atoms), 0]
+    return hidden * (1 + c1) / math.sqrt(lightest), 0.0
