@@ -15,7 +15,7 @@ from sklearn.svm import OneClassSVM
 
 from bclwidgets.concepts import average_precision, learn_concepts
 from bclwidgets.tables import TableWarning
-from benchmarks.retrieval_sets import held_out_sets, tuning_sets, with_noise
+from benchmarks.retrieval_sets import distorted_sets, held_out_sets, tuning_sets, with_noise
 
 SMALLEST_CLASS = 12
 
@@ -62,7 +62,8 @@ def main() -> None:
     parser.add_argument("--queries", type=int, default=30, help="for each table")
     warnings.simplefilter("ignore", TableWarning)
     count = parser.parse_args().queries
-    for title, sets in {"Tuned on": tuning_sets(), "Held out": held_out_sets()}.items():
+    groups = {"Tuned on": tuning_sets(), "Distorted": distorted_sets(), "Held out": held_out_sets()}
+    for title, sets in groups.items():
         sets |= {f"{name} + noise": with_noise(labelled) for name, labelled in sets.items()}
         for n_examples in (2, 6):
             table = pd.DataFrame({k: compare(*v, n_examples, count) for k, v in sets.items()}).T

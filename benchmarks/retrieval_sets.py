@@ -42,6 +42,16 @@ def held_out_sets() -> dict[str, Labelled]:
     return sets
 
 
+def distorted_sets() -> dict[str, Labelled]:
+    """The tuning tables with every column skewed, or with 999999 in one cell of a hundred."""
+    sets = {}
+    for name, (objects, labels) in tuning_sets().items():
+        unknown = np.random.default_rng(0).random(objects.shape) < 0.01
+        sets[f"{name}, skewed"] = np.exp(3 * (objects - objects.mean()) / objects.std()), labels
+        sets[f"{name}, outliers"] = objects.mask(unknown, 999_999), labels
+    return sets
+
+
 def with_noise(labelled: Labelled, n_features: int = 20) -> Labelled:
     objects, labels = labelled
     noise = np.random.default_rng(0).standard_normal((len(objects), n_features))

@@ -1,6 +1,7 @@
 """A concept's posterior as a landscape."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,8 @@ from numpy.typing import ArrayLike
 from bclwidgets.arguments import number
 from bclwidgets.bridge.forces import empty_field, survey
 from bclwidgets.concepts import Prior
-from bclwidgets.concepts.model import Examples, pose
+from bclwidgets.concepts.examples import Examples, names_concepts
+from bclwidgets.concepts.model import pose
 from bclwidgets.mechanics.checks import finite_array
 
 BRIDGE_PRIOR = Prior(spike_probability=0)
@@ -30,8 +32,8 @@ FIXED = {
 class ConceptLandscape:
     """V = -log posterior of one concept, up to a constant. Call it on positions.
 
-    A position is 2 × features: the prototype m, in standard deviations from each feature's mean,
-    and then log τ. `examples` is a list of names, or one concept as `learn_concepts` takes it.
+    A position is 2 × features: the prototype m, in the standardised features that `units` maps
+    to, and then log τ. `examples` is a list of names, or one concept as `learn_concepts` takes it.
     """
 
     def __init__(
@@ -40,7 +42,7 @@ class ConceptLandscape:
         examples: Examples | Iterable[object],
         prior: Prior = BRIDGE_PRIOR,
     ) -> None:
-        named = examples if isinstance(examples, Mapping) else {"concept": examples}
+        named: Any = examples if names_concepts(examples) else {"concept": examples}
         if len(named) > 1:
             raise ValueError(f"A particle is one concept, not {len(named)}. Give one at a time.")
         self.objects, checked, self.prior, self.units, self.model = pose(objects, named, prior)

@@ -60,13 +60,13 @@ class ConceptRun:
     @cached_property
     def prototype(self) -> pd.DataFrame:
         """Times × features, in the table's own units."""
-        used, centre, scale = self.landscape.units
-        values = centre[used] + scale[used] * self.position[:, 0]
+        units = self.landscape.units
+        values = units.to_table(self.position[:, 0], np.flatnonzero(units.used))
         return self._by_time(values, self.landscape.features)
 
     @cached_property
     def precision(self) -> pd.DataFrame:
-        """Times × features, per standard deviation."""
+        """Times × features, per standard deviation of the rescaled feature."""
         return self._by_time(np.exp(self.position[:, 1]), self.landscape.features)
 
     @cached_property

@@ -15,7 +15,7 @@ from bclwidgets.bridge.landscape import BRIDGE_PRIOR, ConceptLandscape
 from bclwidgets.bridge.langevin import Bath, Particle, Record, advance
 from bclwidgets.bridge.run import ConceptRun
 from bclwidgets.concepts import Prior
-from bclwidgets.concepts.model import Examples
+from bclwidgets.concepts.examples import Examples
 from bclwidgets.mechanics.checks import non_negative, positive
 
 START = (-2.0, -3.0)  # a vague concept, well to one side

@@ -21,6 +21,7 @@ WIDENING = 1.09
 # Work is counted in cells (one feature of one object, for one concept), never by the clock.
 VISIT_OVERHEAD = 400  # the cost of visiting a feature, apart from its cells
 EXAMPLE_WORK = 10  # an example costs about as much as so many cells
+RIVAL_WORK = 2  # a visit to a pair of rivals costs about as much as so many to one feature
 PIECE_WORK = 50_000_000  # between two chances to stop: about 25 ms on one core
 THREADED_WORK = 3_000_000  # less than this is not worth a thread
 
@@ -165,7 +166,7 @@ def sweep_work(model: Model) -> int:
     """The work of one sweep of all chains."""
     n_features, padded = model.columns.shape
     visits = len(model.guides) * (padded + VISIT_OVERHEAD) + EXAMPLE_WORK * len(model.examples)
-    return CHAINS * n_features * visits
+    return CHAINS * (n_features + RIVAL_WORK * min(len(model.rivals), n_features)) * visits
 
 
 def _estimate(sums: np.ndarray, counted: int) -> Estimate:

@@ -31,17 +31,42 @@ def judge(named: dict[str, np.ndarray]) -> pd.DataFrame:
 
 
 def r_hat(trace: np.ndarray) -> float:
-    """Rank-normalised split R-hat of chains × draws: near 1 if they agree, NaN if it cannot say."""
-    scores = _normal_scores(trace)
+    """Rank-normalised split R-hat of chains × draws: near 1 if they agree, NaN if it cannot say.
+
+    It is the larger of two (Vehtari and others, 2021). That of the draws sees chains in different
+    places, and that of their distances from the median sees chains with different spreads.
+    """
+    halves = _halves(trace)
+    return float(np.fmax(_r_hat(halves), _r_hat(_folded(halves))))
+
+
+def effective_draws(trace: np.ndarray) -> float:
+    """How many independent draws these are worth, for their centre or their spread if fewer."""
+    halves = _halves(trace)
+    return float(np.fmin(_effective_draws(halves), _effective_draws(_folded(halves))))
+
+
+def _halves(trace: np.ndarray) -> np.ndarray:
+    """Each half of a chain as a chain, so that a drift shows as a disagreement."""
+    half = trace.shape[1] // 2
+    return np.concatenate([trace[:, :half], trace[:, -half:]]) if half >= 2 else np.zeros(1)
+
+
+def _folded(halves: np.ndarray) -> np.ndarray:
+    return np.abs(halves - np.median(halves))
+
+
+def _r_hat(halves: np.ndarray) -> float:
+    scores = _normal_scores(halves)
     if scores is None:
         return np.nan
     within, overall = _variances(scores)
     return float(np.sqrt(overall / within)) if within > 1e-20 else np.inf
 
 
-def effective_draws(trace: np.ndarray) -> float:
-    """How many independent draws these are worth, by Geyer's initial monotone sequence."""
-    scores = _normal_scores(trace)
+def _effective_draws(halves: np.ndarray) -> float:
+    """By Geyer's initial monotone sequence."""
+    scores = _normal_scores(halves)
     if scores is None:
         return np.nan
     length = scores.shape[1]
@@ -54,12 +79,10 @@ def effective_draws(trace: np.ndarray) -> float:
     return float(scores.size / max(time, 1 / np.log10(scores.size)))
 
 
-def _normal_scores(trace: np.ndarray) -> np.ndarray | None:
-    """Each half of a chain as a chain, with ranks turned into normal quantiles."""
+def _normal_scores(halves: np.ndarray) -> np.ndarray | None:
+    """Ranks turned into normal quantiles, or None if all the draws are the same."""
     from scipy.special import ndtri
 
-    half = trace.shape[1] // 2
-    halves = np.concatenate([trace[:, :half], trace[:, -half:]]) if half >= 2 else np.zeros(1)
     _, inverse, counts = np.unique(halves, return_inverse=True, return_counts=True)
     if len(counts) == 1:
         return None

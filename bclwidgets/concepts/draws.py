@@ -20,7 +20,7 @@ class Draws(NamedTuple):
 
 def unpack_draws(problem: Problem, summary: Summary) -> Draws:
     packed = np.stack(list(summary.draws.values()), axis=1)
-    used, centre, scale = problem.units
+    used = problem.units.used
     n_used = int(used.sum())
     precision = np.zeros((*packed.shape[:3], len(used)))
     precision[..., used] = packed[..., :n_used]
@@ -30,7 +30,7 @@ def unpack_draws(problem: Problem, summary: Summary) -> Draws:
     ignored = packed[..., :n_used] == 0
     anywhere = generator.normal(problem.model.limits[:, 3], problem.model.sd, ignored.shape)
     centred = np.where(ignored, anywhere, packed[..., n_used:-2])
-    prototype[..., used] = centre[used] + scale[used] * centred
+    prototype[..., used] = problem.units.to_table(centred, np.flatnonzero(used))
     if problem.prior.spike_probability is None:
         in_slab = np.count_nonzero(precision, axis=(2, 3))
         in_spike = n_used * len(problem.examples) - in_slab

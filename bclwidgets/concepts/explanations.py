@@ -1,5 +1,6 @@
 """Views of a posterior that show why it generalises as it does."""
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -34,29 +35,35 @@ class SpikeDensity(NamedTuple):
 
 
 class _Axis:
-    """One feature's share of the distance from one concept, under a spread of the draws."""
+    """One feature's share of the distance from one concept, under a spread of the draws.
+
+    Its cells, its prototypes and the values that it takes are in the model's units.
+    """
 
     def __init__(self, problem: Problem, draws: Draws, concept: int, feature: int) -> None:
         step = math.ceil(draws.spike_probability.size / MAX_DRAWS)
-        self.cells = problem.objects.to_numpy()[:, feature]
+        self.rescaled = functools.partial(problem.units.to_model, features=feature)
+        self._column = problem.objects.to_numpy()[:, feature]
         self.precision = draws.precision[:, ::step, concept, feature].reshape(-1, 1)
-        self.prototype = np.nan_to_num(draws.prototype[:, ::step, concept, feature]).reshape(-1, 1)
-        self.scale = problem.units.scale[feature]
+        self.prototype = self.rescaled(draws.prototype[:, ::step, concept, feature]).reshape(-1, 1)
         self.squared = problem.model.squared
         self.used = problem.units.used[feature]
+
+    def cells(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return self.rescaled(self._column[rows])
 
     def shares(self, values: np.ndarray) -> np.ndarray:
         """Draws × values."""
         if not self.used:
             return np.zeros((len(self.precision), len(values)))
-        shares = np.abs(values / self.scale - self.prototype / self.scale)
+        shares = np.abs(values - self.prototype)
         shares *= self.precision * shares if self.squared else self.precision
         if np.isnan(values).any():
             shares[:, np.isnan(values)] = self.empty_share()
         return shares
 
     def empty_share(self) -> np.ndarray:
-        known = self.cells[~np.isnan(self.cells)]
+        known = self.cells(~np.isnan(self._column))
         if len(known) > QUANTILES:
             known = np.sort(known)[
                 ((np.arange(QUANTILES) + 0.5) * len(known) / QUANTILES).astype(int)
@@ -73,7 +80,7 @@ def excess(problem: Problem, draws: Draws, concept: int, row: int) -> np.ndarray
     result = np.zeros(problem.objects.shape[1])
     for feature in range(len(result)):
         axis = _Axis(problem, draws, concept, feature)
-        shares = axis.shares(axis.cells[rows]).mean(axis=0)
+        shares = axis.shares(axis.cells(rows)).mean(axis=0)
         result[feature] = shares[-1] - shares[:-1].mean()
     return result
 
@@ -96,7 +103,10 @@ def plane(
     # A feature set against itself is still one feature.
     weight = 0.5 if features[0] == features[1] else 1.0
     best = weight * _least_distance(across, up)
-    along_x, along_y = weight * across.shares(x), weight * up.shares(y)
+    along_x, along_y = (
+        weight * across.shares(across.rescaled(x)),
+        weight * up.shares(up.rescaled(y)),
+    )
     top = -np.logaddexp(-best, -problem.model.horizon)
     floor = np.exp(top - problem.model.horizon).astype(np.float32)[:, :, None]
     # Moving each axis's minimum into float64 keeps a remote prototype from costing accuracy.
@@ -116,7 +126,7 @@ def plane(
 
 def _least_distance(across: _Axis, up: _Axis) -> np.ndarray:
     """The nearest object's distance under each draw."""
-    points = np.column_stack([across.cells, up.cells])
+    points = np.column_stack([across.cells(), up.cells()])
     if len(points) > MESH**2:
         # One object stands for each cell of a mesh, with a row and a column for empty cells.
         low, high = np.fmin.reduce(points), np.fmax.reduce(points)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bclwidgets.concepts.model import object_name, units_of
+from bclwidgets.concepts.examples import object_name
+from bclwidgets.concepts.units import units_of
 from bclwidgets.tables import as_objects
 
 EXACT_COMPONENTS = 400  # up to so many objects or features, the components are solved exactly
@@ -34,12 +35,14 @@ def similarity(objects: pd.DataFrame, first: str, second: str) -> float:
 
 
 def principal_components(objects: pd.DataFrame, *, standardize: bool = True) -> Components:
-    """The two directions of greatest variance. An empty cell counts as its column's mean."""
+    """The two directions of greatest variance, with features scaled as the learner scales them.
+
+    An empty cell counts as its column's mean.
+    """
     objects = as_objects(objects)
-    used, centre, scale = units_of(objects, standardize=standardize)
-    points = objects.to_numpy() - centre
-    points /= scale
-    points[np.isnan(points) | ~used] = 0
+    units = units_of(objects, standardize=standardize)
+    points = units.to_model(objects.to_numpy(), np.arange(objects.shape[1]))
+    points[np.isnan(points) | ~units.used] = 0
     directions = _leading_directions(points)
     # The sign of a direction is arbitrary; fixing it keeps the map the same everywhere.
     largest = np.abs(directions).round(9).argmax(axis=0)

@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ..arguments import number, one_of, whole_number
+from .examples import listed
 from .prior import SAMPLINGS
 
 HIGHEST = 100
+_LINE = {str(n): n for n in range(1, HIGHEST + 1)}
+_OBJECTS = pd.DataFrame({"number": _LINE})
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +31,15 @@ class IntervalPosterior:
         return f"<IntervalPosterior over {len(self.hypotheses):,} intervals>"
 
 
+def read_numbers(examples: object) -> tuple[int, ...]:
+    """The examples, from a list of numbers or a mask of the number line."""
+    if isinstance(examples, str) or not np.iterable(examples):
+        raise ValueError("examples must be a list of whole numbers, such as [48, 52].")
+    # A mask gives names, and the name of a number stands for it.
+    items = (_LINE.get(x, x) if isinstance(x, str) else x for x in listed(examples, _OBJECTS))
+    return tuple(whole_number("An example", x, at_least=1, at_most=HIGHEST) for x in items)
+
+
 def learn_interval(
     examples: Iterable[int], *, sampling: str = "strong", size_scale: float | None = None
 ) -> IntervalPosterior:
@@ -36,9 +48,7 @@ def learn_interval(
     An interval's likelihood is size^-n under "strong" sampling and 1 under "weak". Its prior is
     proportional to exp(-size / size_scale); without a scale, all intervals are equally likely.
     """
-    if isinstance(examples, str) or not isinstance(examples, Iterable):
-        raise ValueError("examples must be a list of whole numbers, such as [48, 52].")
-    seen = tuple(whole_number("An example", x, at_least=1, at_most=HIGHEST) for x in examples)
+    seen = read_numbers(examples)
     if not seen:
         raise ValueError(f"There are no examples. Give at least one number from 1 to {HIGHEST}.")
 

@@ -1,6 +1,7 @@
 """Learning concepts from examples: all at once, or as a stream of ever sharper answers."""
 
 import contextlib
+import itertools
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -9,7 +10,8 @@ import pandas as pd
 
 from bclwidgets.arguments import number, whole_number
 from bclwidgets.concepts.chains import Chains, checkpoints, sweep_work
-from bclwidgets.concepts.model import Examples, Problem, pose
+from bclwidgets.concepts.examples import Examples
+from bclwidgets.concepts.model import Problem, pose
 from bclwidgets.concepts.posterior import Posterior
 from bclwidgets.concepts.prior import Prior
 
@@ -17,6 +19,7 @@ MIN_SWEEPS = 256  # before this, chains that agree may just not have left their 
 MAX_SWEEPS = 2**19
 MAX_WORK = 10**12  # in cells: several CPU minutes
 LONG_WORK = 5 * 10**9  # a second or two; counted, not timed, so that stored outputs are stable
+CAUTION = 1.15  # an error is itself uncertain, and a bar should not fill before its run ends
 DEFAULT_PRIOR = Prior()
 
 
@@ -80,7 +83,7 @@ def _refine(
 def _steps(
     problem: Problem, chains: Chains, tolerance: float, max_sweeps: int
 ) -> Iterator[Posterior | None]:
-    progress = 0.0
+    progress, counted = 0.0, 0
     for checkpoint in checkpoints():
         until = min(checkpoint, max_sweeps)
         for level in chains.advance(until):
@@ -91,12 +94,20 @@ def _steps(
             excess = summary.largest_error / tolerance
             converged = chains.sweeps == until >= MIN_SWEEPS and excess <= 1
             finished = converged or chains.sweeps == max_sweeps
-            # Errors fall as 1/√sweeps, which tells how many sweeps will be needed.
-            needed = min(max_sweeps, max(until, MIN_SWEEPS, chains.sweeps * excess**2))
-            progress = 1.0 if finished else min(0.99, max(progress, chains.sweeps / needed))
+            # The forecast may lengthen, so each piece takes its share of what is left of the bar,
+            # which then neither stalls nor goes back.
+            needed = chains.sweeps if finished else _forecast(chains.sweeps, excess, max_sweeps)
+            progress = 1 - (1 - progress) * (needed - chains.sweeps) / (needed - counted)
+            counted = chains.sweeps
             yield Posterior(problem, summary, tolerance, converged, progress)
             if finished:
                 return
+
+
+def _forecast(sweeps: int, excess: float, max_sweeps: int) -> int:
+    """The checkpoint at which a run should end, as errors fall with the root of its length."""
+    needed = min(max_sweeps, max(MIN_SWEEPS, sweeps + 1, sweeps * (CAUTION * excess) ** 2))
+    return min(max_sweeps, next(itertools.dropwhile(lambda at: at < needed, checkpoints())))
 
 
 def _progress_bar() -> Any:
@@ -105,4 +116,5 @@ def _progress_bar() -> Any:
     # tqdm's monitor is a thread that would outlive the bar.
     quiet = type("Bar", (tqdm,), {"monitor_interval": 0})
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
-    return quiet(total=1.0, desc="Learning concepts", bar_format=layout, leave=False)
+    # By default tqdm waits for as much progress as it last saw, and freezes if the pace drops.
+    return quiet(total=1.0, desc="Learning concepts", bar_format=layout, leave=False, miniters=0)

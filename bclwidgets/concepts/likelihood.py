@@ -98,6 +98,11 @@ def make_term(precision: float, prototype: float, low: float, high: float, squar
     return Term(float32(edge), float32(linear), float32(quadratic), float32(0), offset)
 
 
+@kernel(**INNER)
+def no_term() -> Term:
+    return make_term(0.0, 0.0, 0.0, 0.0, False)
+
+
 @kernel(**{**INNER, "forceinline": False})
 def with_empty_cells(term: Term, column: np.ndarray, known: float, spare: np.ndarray) -> Term:
     """`term`, giving an empty cell the mean of exp(-share) over the `known` cells."""

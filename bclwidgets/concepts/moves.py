@@ -1,4 +1,4 @@
-"""Kernels that propose a new precision and prototype for one feature of one concept.
+"""Kernels that propose a new precision and prototype for one feature of one concept, or for two.
 
 A move returns them with the log of every factor in the Metropolis-Hastings ratio but the
 likelihood and the prior odds of slab against spike.
@@ -14,6 +14,7 @@ from bclwidgets.concepts.likelihood import INNER, fast_exp
 from bclwidgets.jit import kernel
 
 Proposal = tuple[float, float, float]
+Pair = tuple[float, float, float, float]  # one feature's precision and prototype, then its rival's
 
 
 class Slab(NamedTuple):
@@ -93,3 +94,61 @@ def walk_prototype(slab: Slab, precision: float, prototype: float, step: float) 
     proposed = prototype + width(slab, precision) * step
     before, after = (prototype - slab.origin) / slab.sd, (proposed - slab.origin) / slab.sd
     return precision, proposed, 0.5 * (before * before - after * after)
+
+
+@kernel(**INNER)
+def log_prototype_prior(slab: Slab, precision: float, prototype: float) -> float:
+    """Up to a constant, and 0 in the spike, which has no prototype."""
+    return -0.5 * ((prototype - slab.origin) / slab.sd) ** 2 if precision > 0 else 0.0
+
+
+@kernel(**INNER)
+def swap(slab: Slab, rival: Slab, pair: Pair, sign: float) -> tuple[Pair, float]:
+    """Two features change places: (τ, m, τ', m') → (τ', ±m', τ, ±m)."""
+    a, m, b, n = pair
+    before = log_prototype_prior(slab, a, m) + log_prototype_prior(rival, b, n)
+    after = log_prototype_prior(slab, b, sign * n) + log_prototype_prior(rival, a, sign * m)
+    return (b, sign * n, a, sign * m), after - before
+
+
+@kernel(**INNER)
+def trade(slab: Slab, pair: Pair, step: float) -> tuple[Pair, float]:
+    """A step in log(τ/τ') that keeps τ + τ'. There the prior's density is as (ττ')^shape."""
+    a, m, b, n = pair
+    tilt = math.exp(2 * math.sqrt(slab.stride) * step)
+    new_a, new_b = (a + b) * a * tilt / (a * tilt + b), (a + b) * b / (a * tilt + b)
+    return (new_a, m, new_b, n), slab.shape * math.log(new_a / a * new_b / b)
+
+
+@kernel(**INNER)
+def log_split_weight(rival: Slab, pair: Pair, sign: float, odds: float) -> float:
+    """The log of the pair's prior density, given τ + τ' and m, over that of `split`'s proposal.
+
+    With T = τ + τ' and f = τ'/T, the prior's is 1 for the spike, and for the slab
+    odds (T/scale)^shape (f(1 - f))^(shape - 1) Normal(m') / Γ(shape).
+    """
+    a, m, b, n = pair
+    if b == 0:
+        return -math.log(odds)
+    total, scale = a + b, width(rival, b)
+    shares = (rival.shape - 1) * math.log(a / total * b / total)
+    precisions = rival.shape * math.log(total / rival.scale) + shares - rival.log_gamma
+    t = (n - sign * m) / scale
+    spread = scale * (2 + t * t) * math.sqrt(2 + t * t) / (math.sqrt(2 * math.pi) * rival.sd)
+    return precisions + log_prototype_prior(rival, b, n) + math.log(spread)
+
+
+@kernel(**INNER)
+def split(
+    rival: Slab, pair: Pair, sign: float, odds: float, generator: Generator
+) -> tuple[Pair, float]:
+    """The rival gets none of τ + τ', or a uniform share with a prototype near ±m.
+
+    This ratio includes the rival's prior `odds` of the slab.
+    """
+    a, m, b, n = pair
+    given = (a + b) * max(0.0, 2 * generator.random() - 1)
+    near = sign * m + width(rival, given) * heavy_tailed(generator) if given > 0 else n
+    proposed = a + b - given, m, given, near
+    before = log_split_weight(rival, pair, sign, odds)
+    return proposed, log_split_weight(rival, proposed, sign, odds) - before

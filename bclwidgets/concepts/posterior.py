@@ -12,13 +12,15 @@ from bclwidgets.arguments import one_of
 from bclwidgets.concepts import diagnostics, explanations, retrieval
 from bclwidgets.concepts.chains import Summary
 from bclwidgets.concepts.draws import Draws, unpack_draws
-from bclwidgets.concepts.model import Problem, object_name
+from bclwidgets.concepts.examples import object_name
+from bclwidgets.concepts.model import Problem
 
 
 class Posterior:
     """Posterior means with their Monte Carlo errors. Each table is built when first asked for.
 
     objects, examples, prior: what it was learned from; the prior is resolved.
+    units: how each feature was rescaled.
     converged: whether the run ended with every standard error within `tolerance`.
     progress: from 0 to 1, where 1 means that the run has ended.
     """
@@ -28,6 +30,7 @@ class Posterior:
     ) -> None:
         self._problem, self._summary = problem, summary
         self.objects, self.examples, self.prior = problem.objects, problem.examples, problem.prior
+        self.units = problem.units
         self.tolerance, self.converged, self.progress = tolerance, converged, progress
         self.sweeps, self.largest_error = summary.sweeps, summary.largest_error
 
@@ -66,7 +69,7 @@ class Posterior:
 
     @cached_property
     def precision(self) -> pd.DataFrame:
-        """How sharply a feature matters: per standard deviation, if the prior standardises."""
+        """How sharply a feature matters: per unit of it, as rescaled by `units`."""
         return self._by_feature(self._summary.by_feature.mean[:, 1])
 
     @cached_property

@@ -21,7 +21,8 @@ class Prior:
         of None is chosen from the number of features; `resolved` shows the choice.
     prototype_sd: the spread of each coordinate of the prototype around 0.
     floor: a constant added to every object's in-ness.
-    standardize: whether features are first given mean 0 and standard deviation 1.
+    standardize: whether features are first given mean 0 and standard deviation 1, after any
+        strong skew is undone and outliers are drawn in.
     distance: "city-block" or "squared".
     sampling: "strong" if examples are drawn from the concept, "weak" if they are picked with
         no regard to it and then turn out to belong.

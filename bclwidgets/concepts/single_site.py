@@ -5,7 +5,6 @@ The likelihood and the tallies are those of our own sampler, so only the moves d
 """
 
 import math
-from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,8 +13,9 @@ import pandas as pd
 from numpy.random import Generator
 
 from bclwidgets.arguments import whole_number
-from bclwidgets.concepts.likelihood import INNER, log_likelihood, make_term
-from bclwidgets.concepts.model import Examples, Model, Problem, pose
+from bclwidgets.concepts.examples import Examples
+from bclwidgets.concepts.likelihood import INNER, log_likelihood, no_term
+from bclwidgets.concepts.model import Model, Problem, pose
 from bclwidgets.concepts.prior import PUBLISHED_PRIOR, SPIKE_PSEUDOCOUNT, Prior
 from bclwidgets.concepts.sweeps import Chain, measure, tally
 from bclwidgets.jit import kernel
@@ -50,13 +50,13 @@ def single_site_metropolis(
 ) -> SingleSiteRun:
     """One chain from a draw of the prior: `burn` steps, then a draw after every `thin` steps."""
     pieces = single_site_in_pieces(pose(objects, examples, prior), draws, burn, thin, seed)
-    return deque(filter(None, pieces), maxlen=1).pop()
+    return next(piece for piece in pieces if isinstance(piece, SingleSiteRun))
 
 
 def single_site_in_pieces(
     problem: Problem, draws: int, burn: int, thin: int, seed: int
-) -> Iterator[SingleSiteRun | None]:
-    """None after each short piece of work, and at last the run."""
+) -> Iterator[SingleSiteRun | float]:
+    """The share that is done, after each short piece of work, and at last the run."""
     draws = whole_number("draws", draws, at_least=1, at_most=MAX_DRAWS)
     burn, thin = whole_number("burn", burn), whole_number("thin", thin, at_least=1)
     generator = np.random.Generator(np.random.SFC64(whole_number("seed", seed)))
@@ -67,7 +67,7 @@ def single_site_in_pieces(
     for first in range(0, burn + draws * thin, piece):
         last = min(first + piece, burn + draws * thin)
         spike = _walk(model, chain, generator, spike, first - burn, last - burn, thin, least)
-        yield None
+        yield last / (burn + draws * thin)
     means, concepts = chain.by_object[..., : model.n_objects].T / draws, list(problem.examples)
     inness, raw, predictive = (
         pd.DataFrame(means[:, k], problem.objects.index, concepts) for k in range(3)
@@ -89,8 +89,7 @@ def _start(model: Model, generator: Generator) -> tuple[Chain, float]:
 @kernel(**{**INNER, "forceinline": False})
 def _fit(model: Model, chain: Chain, c: int) -> float:
     offset = measure(model, chain, c, len(model.columns))
-    nothing = make_term(0.0, 0.0, 0.0, 0.0, model.squared)
-    return log_likelihood(model, c, chain.distances, offset, 0, nothing)
+    return log_likelihood(model, c, chain.distances, offset, 0, no_term())
 
 
 @kernel(**INNER)

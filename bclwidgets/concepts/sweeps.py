@@ -17,6 +17,7 @@ from bclwidgets.concepts.likelihood import (
     log_likelihood,
     make_term,
     nearest,
+    no_term,
     with_empty_cells,
 )
 from bclwidgets.concepts.model import Model
@@ -25,6 +26,9 @@ from bclwidgets.concepts.moves import (
     heavy_tailed,
     log_weight,
     redraw,
+    split,
+    swap,
+    trade,
     walk_precision,
     walk_prototype,
 )
@@ -33,6 +37,8 @@ from bclwidgets.jit import kernel
 
 N_MOVES = 4
 SWITCH, REDRAW, WALK_PRECISION, WALK_PROTOTYPE = range(N_MOVES)
+N_PAIR_MOVES = 3
+SWAP, SPLIT, TRADE = range(N_PAIR_MOVES)
 HOPELESS = -1e6  # a log prior ratio that no likelihood makes up for
 LARGE_SHARE = 2000.0  # subtracting more than this would leave rounding error that matters
 
@@ -209,6 +215,57 @@ def visit(
     return offset + term.offset, current
 
 
+@kernel(**{**INNER, "forceinline": False})
+def put(
+    model: Model, chain: Chain, c: int, j: int, precision: float, prototype: float, offset: float
+) -> float:
+    """Give feature j a new state, and bring the distances up to date. Returns their offset."""
+    old = term_of(model, j, chain.precision[c, j], chain.prototype[c, j], chain.spare)
+    offset = lift_out(model, chain, c, j, old, offset)
+    chain.precision[c, j], chain.prototype[c, j] = precision, prototype
+    term = term_of(model, j, precision, prototype, chain.spare)
+    add_term(chain.distances, model.columns[j], term, float32(1))
+    return offset + term.offset
+
+
+@kernel(**{**INNER, "forceinline": False})
+def visit_rivals(
+    model: Model, chain: Chain, generator: Generator, c: int, in_slab: int, fit: Fit
+) -> tuple[Fit, int]:
+    """Try each move of two features on a random pair of rivals. Also returns the new `in_slab`.
+
+    Many examples fix the sum of rivals' precisions so closely that neither can move alone.
+    """
+    pick, side = divmod(int(generator.random() * 2 * len(model.rivals)), 2)
+    j, k, sign = model.rivals[pick, side], model.rivals[pick, 1 - side], model.rivals[pick, 2]
+    slab, rival = slab_of(model, c, j), slab_of(model, c, k)
+    precisions, prototypes, (offset, current) = chain.precision[c], chain.prototype[c], fit
+    for move in range(N_PAIR_MOVES):
+        pair = precisions[j], prototypes[j], precisions[k], prototypes[k]
+        # A move applies wherever its reverse does.
+        if (move != SWAP and pair[0] == 0) or (move == TRADE and pair[2] == 0):
+            continue
+        if move == SPLIT:
+            odds = slab_odds(model, in_slab - (pair[2] > 0), chain.precision.size)
+            new, ratio = split(rival, pair, sign, odds, generator)
+        elif move == TRADE:
+            new, ratio = trade(slab, pair, heavy_tailed(generator))
+        else:
+            new, ratio = swap(slab, rival, pair, sign)
+        if not ratio > HOPELESS or new[0] == pair[0]:
+            continue
+        offset = put(model, chain, c, j, new[0], new[1], offset)
+        offset = put(model, chain, c, k, new[2], new[3], offset)
+        score = log_likelihood(model, c, chain.distances, offset, 0, no_term())
+        if math.log(generator.random()) < score - current + ratio:
+            current = score
+            in_slab += (new[0] > 0) + (new[2] > 0) - (pair[0] > 0) - (pair[2] > 0)
+        else:
+            offset = put(model, chain, c, j, pair[0], pair[1], offset)
+            offset = put(model, chain, c, k, pair[2], pair[3], offset)
+    return (offset, current), in_slab
+
+
 # With numba's reference counting off, as in the inner kernels, it would never release `generator`.
 @kernel(fastmath=INNER["fastmath"])
 def run_sweeps(model: Model, chain: Chain, generator: Generator, path: np.ndarray) -> None:
@@ -222,6 +279,8 @@ def run_sweeps(model: Model, chain: Chain, generator: Generator, path: np.ndarra
     for s in range(len(path)):
         for c in range(n_concepts):
             fit = exchange(model, chain, generator, c)
+            for _ in range(min(len(model.rivals), n_features)):
+                fit, in_slab = visit_rivals(model, chain, generator, c, in_slab, fit)
             for j in range(n_features):
                 in_slab -= chain.precision[c, j] > 0
                 odds = slab_odds(model, in_slab, n_concepts * n_features)

@@ -22,6 +22,7 @@ from ..bridge import (
     simulate_concept_in_pieces,
 )
 from ..concepts import Posterior, refine_concepts
+from ..concepts.examples import names_concepts
 from . import bars, marks
 from .concept.answer import spread
 from .concept.editors import example_tags
@@ -128,8 +129,8 @@ class BridgeLab(Lab):
     @property
     def shown_examples(self) -> list[str]:
         """`examples` as text, for the controls, however wrong it is."""
-        names = _examples(self.source, self.examples)
-        return [str(name) for name in (names if isinstance(names, list) else [names])]
+        given = _examples(self.source, self.examples)
+        return self.source.names(next(iter(given.values())) if names_concepts(given) else given)
 
     @shown_examples.setter
     def shown_examples(self, names: list[str]) -> None:
@@ -140,11 +141,12 @@ class BridgeLab(Lab):
             self.source = Source(self.objects, None)
 
     def portable_settings(self) -> dict[str, Any]:
-        return self.settings | {"objects": self.source.portable}
+        examples = None if self.examples is None else self.shown_examples
+        return self.settings | {"objects": self.source.portable, "examples": examples}
 
     @classmethod
     def plots(cls, view: str) -> list[Plot]:
-        land = Plot("landscape", "", x="prototype m (standard deviations)", y="log τ", left=30)
+        land = Plot("landscape", "", y="log τ", left=30)
         land.add("contours", Line(line_color=FAINT, line_alpha=0.7), still=True)
         land.add("later", Scatter(size=3, fill_color=LEARNED, fill_alpha=0.5, line_color=None))
         path = Line(line_color=LEARNED, line_width=2, line_join="bevel")
@@ -190,7 +192,7 @@ class BridgeLab(Lab):
         return learners
 
     def progress(self, draft: Learners) -> float:
-        return draft.run.progress
+        return (draft.run.progress + draft.posterior.progress) / 2
 
     def draw(self, result: Learners, view: str) -> Scene:
         run, sampled = result.run, result.posterior.inness.iloc[:, 0].to_numpy()
@@ -205,7 +207,7 @@ class BridgeLab(Lab):
         alone = len(landscape.features) == 1
         title = f"{'The landscape of' if alone else 'Its shadow on'} {landscape.features[j]}"
         return {
-            "landscape": Axes(*WINDOW, title=title),
+            "landscape": Axes(*WINDOW, title=title, x_label=_axis_words(landscape, j)),
             "contours": _terrain(landscape) if alone else {"x": m[:0], "y": s[:0]},
             "path": {"x": m[opening], "y": s[opening]},
             "later": {"x": m[~opening], "y": s[~opening]},
@@ -258,6 +260,15 @@ def _examples(source: Source, given: Any) -> Any:
         return given
     opening = next(iter(source.opening_examples().values()))
     return list(ANIMALS if same(source.portable, "animals") else opening)
+
+
+def _axis_words(landscape: ConceptLandscape, j: int) -> str:
+    """A step along a warped feature has no one size in the table's units, so some are given."""
+    feature = int(np.flatnonzero(landscape.units.used)[j])
+    if feature not in landscape.units.warps:
+        return "prototype m (standard deviations)"
+    values = landscape.units.to_table(np.array([-1.0, 0, 1]), feature)
+    return f"prototype m (−1, 0, 1 are {', '.join(f'{value:.4g}' for value in values)})"
 
 
 @functools.lru_cache(maxsize=2)

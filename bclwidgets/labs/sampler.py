@@ -118,12 +118,14 @@ class SamplerLab(Lab):
         ours = refine_concepts(objects, examples, prior=prior, seed=seed)
         draft, posterior = None, None
         runs: list[SingleSiteRun] = []
-        for run, sharper in zip_longest(theirs, ours):
+        for piece, sharper in zip_longest(theirs, ours):
             posterior = sharper or posterior
-            runs += [run] if run else []
-            if posterior and (run or sharper):
-                progress = min(posterior.progress, len(runs) / count)
-                draft = Samplers(posterior, tuple(runs), table, progress)
+            runs += [piece] if isinstance(piece, SingleSiteRun) else []
+            if posterior:
+                done = len(runs) + (piece if isinstance(piece, float) else 0)
+                draft = Samplers(
+                    posterior, tuple(runs), table, (posterior.progress + done / count) / 2
+                )
             yield draft
         return draft
 

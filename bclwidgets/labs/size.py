@@ -1,15 +1,16 @@
 """The size principle on a number line."""
 
+import contextlib
 import re
 from collections import Counter
 from types import SimpleNamespace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import ipywidgets
 import numpy as np
 from bokeh.models import Quad
 
-from ..concepts.intervals import HIGHEST, IntervalPosterior, learn_interval
+from ..concepts.intervals import HIGHEST, IntervalPosterior, learn_interval, read_numbers
 from . import marks
 from .controls import Choice, Slider, Text, ladder, setting
 from .lab import Lab
@@ -35,7 +36,7 @@ def _examples_box(lab: "SizeLab", _name: str) -> ipywidgets.Widget:
         lab.examples = [int(word) if word.isdecimal() else word for word in words]
 
     def read() -> str:
-        return ", ".join(map(str, np.ravel(lab.examples)))
+        return ", ".join(map(str, lab.shown_examples))
 
     box = Text("examples", f"Whole numbers from 1 to {HIGHEST}; repeats count. Or tap the line.")
     return box.bound(lab, read, write)
@@ -57,6 +58,16 @@ class SizeLab(Lab):
             "prior size", ladder(2, 100), "The prior favours intervals shorter than this", "any"
         ),
     )
+
+    @property
+    def shown_examples(self) -> list[Any]:
+        """`examples` as a list, for the controls, however wrong it is."""
+        with contextlib.suppress(ValueError):
+            return list(read_numbers(self.examples))
+        return self.examples if isinstance(self.examples, list) else []
+
+    def portable_settings(self) -> dict[str, Any]:
+        return self.settings | {"examples": self.shown_examples}
 
     @classmethod
     def plots(cls, view: str) -> list[Plot]:
@@ -130,5 +141,6 @@ class SizeLab(Lab):
 
     def tapped(self, plot: str, x: float, y: float) -> None:
         number = min(max(round(x), 1), HIGHEST)
-        others = [example for example in self.examples if example != number]
-        self.examples = others if len(others) < len(self.examples) else [*others, number]
+        examples = self.shown_examples
+        others = [example for example in examples if example != number]
+        self.examples = others if len(others) < len(examples) else [*others, number]

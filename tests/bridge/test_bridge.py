@@ -12,7 +12,7 @@ from bclwidgets.bridge import BRIDGE_PRIOR, langevin, simulation
 from bclwidgets.bridge.forces import empty_field
 from bclwidgets.exercises.solutions import bridge as twin
 from bclwidgets.exercises.solutions import concepts as plain
-from tests.concepts.cases import EXAMPLES, LINE, PLANE
+from tests.concepts.cases import EXAMPLES, LINE, PLANE, warped
 from tests.concepts.quadrature import exact_posterior
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40)
@@ -21,7 +21,7 @@ PRIOR = bcl.Prior(0, precision_shape=1.5, precision_scale=0.8, prototype_sd=1.7)
 
 def potential(points, examples, position):
     m, s = position
-    raw = plain.raw_inness(plain.standardize(points), m, np.exp(s))
+    raw = plain.raw_inness(plain.standardize(warped(points)), m, np.exp(s))
     prior = twin.precision_potential(s, 1.5, 0.8) + 0.5 * (m / 1.7) ** 2
     return prior.sum() - plain.strong_log_likelihood(raw, examples)
 
@@ -41,7 +41,7 @@ def test_the_potential_and_its_gradient_match_the_twins(n_objects, n_features, s
         random.normal(size=(2, n_features)),
     )
     examples = list(random.integers(n_objects, size=3))
-    landscape = bcl.ConceptLandscape(pd.DataFrame(points), examples, PRIOR)
+    landscape = bcl.ConceptLandscape(pd.DataFrame(points), map(str, examples), PRIOR)
     assert landscape(position) == pytest.approx(potential(points, examples, position), abs=1e-3)
     slopes = differences(lambda at: potential(points, examples, at), position)
     np.testing.assert_allclose(landscape.gradient(position), slopes, atol=2e-3)

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from bclwidgets.concepts import Prior, learn_concepts
+from bclwidgets.concepts.warps import fit_warp
+from bclwidgets.tables import load_objects
 from tests.concepts.quadrature import exact_posterior
 
 LINE = pd.DataFrame({"x": [-1.6, -0.9, -0.2, 0.3, 0.5, 0.8, 2.1]}).rename(index=str)
@@ -22,6 +24,21 @@ CALIBRATION = {
     "two prototypes": (LINE, [0, 0, 6, 6], Prior(0.0, 20, 0.1, 3)),
     "on and off the floor": (LINE, EXAMPLES, Prior(0.2, 2, 6, 8, floor=1e-13)),
 }
+
+
+TINY = ["bee", "spider", "butterfly", "newt", "snail"]
+
+
+def in_grams():
+    """The animals, with their mass as a user would bring it."""
+    animals = load_objects("animals").rename(columns={"log10_kg": "mass"})
+    return animals.assign(mass=1000 * 10 ** animals["mass"])
+
+
+def warped(points):
+    """`points` after the warps that a few random values may need, for twins that have none."""
+    warps = [fit_warp(column) or np.positive for column in points.T]
+    return np.column_stack([warp(column) for warp, column in zip(warps, points.T, strict=True)])
 
 
 def worst_gap(posterior, exact):

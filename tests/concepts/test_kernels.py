@@ -21,7 +21,7 @@ from bclwidgets.concepts import DISTANCES, SAMPLINGS, Prior, learn_concepts
 from bclwidgets.concepts.chains import Chains
 from bclwidgets.concepts.model import pose
 from bclwidgets.exercises.solutions import concepts as plain
-from tests.concepts.cases import EXAMPLES, LINE
+from tests.concepts.cases import EXAMPLES, LINE, PLANE, warped
 from tests.concepts.quadrature import exact_posterior
 
 DISTANCE = {"city-block": plain.city_block, "squared": plain.squared_distance}
@@ -42,10 +42,10 @@ def test_kernels_match_their_twins(n_objects, n_features, distance, sampling, fl
     raw_points = generator.normal(5, 3, (n_objects, n_features))
     examples = list(generator.integers(n_objects, size=3))
     prior = Prior(floor=floor, distance=distance, sampling=sampling)
-    chains = Chains(pose(pd.DataFrame(raw_points), {"c": examples}, prior).model, seed)
+    chains = Chains(pose(pd.DataFrame(raw_points), {"c": map(str, examples)}, prior).model, seed)
     list(chains.advance(3))  # so few that every sweep is both stored and tallied
     summary = chains.summary()
-    points, expected = plain.standardize(raw_points), []
+    points, expected = plain.standardize(warped(raw_points)), []
     for state in np.concatenate(list(summary.draws.values()))[:, 0]:
         precision, prototype = state[:-2].reshape(2, -1)
         least = DISTANCE[distance](points, prototype, precision).min()
@@ -93,8 +93,8 @@ json.dump([list(posterior.inness["c"]), len(kernel.signatures), code], sys.stdou
 """
 
 
-def compile_afresh(folder, edit=("", ""), **environment):
-    """Run SCRIPT on a copy of the package with no cache, after one edit to the moves."""
+def compile_afresh(folder, edit=("", ""), script=SCRIPT, **environment):
+    """Run `script` on a copy of the package with no cache, after one edit to the moves."""
     ignore = shutil.ignore_patterns("__pycache__", "bundled")
     shutil.copytree(Path(bclwidgets.__file__).parent, folder / "bclwidgets", ignore=ignore)
     moves = folder / "bclwidgets/concepts/moves.py"
@@ -103,7 +103,7 @@ def compile_afresh(folder, edit=("", ""), **environment):
     moves.write_text(source.replace(*edit), "utf-8")
     environment |= {"NUMBA_CACHE_DIR": str(folder / "cache"), "PYTHONPATH": str(folder)}
     done = subprocess.run(
-        [sys.executable, "-c", SCRIPT],
+        [sys.executable, "-c", script],
         cwd=folder,
         env=os.environ | environment,
         capture_output=True,
@@ -138,3 +138,44 @@ def test_a_walk_without_its_jacobian_fails_quadrature(fresh, tmp_path):
     broken, *_ = compile_afresh(tmp_path, ("slab.shape * step", "(slab.shape - 1) * step"))
     exact = exact_posterior(LINE, EXAMPLES, Prior(0.5, 1, 2))["inness"]
     assert np.abs(fresh[0] - exact).max() < 0.008 < np.abs(broken - exact).max()
+
+
+# The moves of two features must be exact for any pair. Here two that are not alike are paired.
+COMPARED = ["inness", "raw_inness", "relevance", "precision"]
+SHIFTED = PLANE + np.array([1, -0.5])
+PAIRED = f"""
+import json, sys
+import numpy as np, pandas as pd
+from bclwidgets.concepts import Prior, learn_concepts, model
+answers = []
+for sign, spike in [(1, None), (-1, 0.0)]:
+    model.rival_pairs = lambda *_: np.array([[0, 1, sign]] * 2)
+    posterior = learn_concepts(
+        pd.DataFrame({SHIFTED.to_dict()}), {{"c": {EXAMPLES}}},
+        prior=Prior(spike, 2.5, 0.5, 1.2, standardize=False), tolerance=0.001, progress=False,
+    )
+    answers.append([list(getattr(posterior, name)["c"]) for name in {COMPARED}])
+json.dump(answers, sys.stdout)
+"""
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("", ""),
+        ("sign * m), after - before", "sign * m), 0.0"),
+        ("slab.shape * math.log(new_a", "(slab.shape - 1) * math.log(new_a"),
+        ("rival.shape * math.log(total", "(rival.shape - 1) * math.log(total"),
+    ],
+    ids=["as written", "swap with no prior", "trade with no Jacobian", "split with no Jacobian"],
+)
+def test_moves_of_two_features_pass_quadrature_only_as_written(tmp_path, edit):
+    gaps = []
+    for spike, answer in zip([None, 0.0], compile_afresh(tmp_path, edit, PAIRED), strict=True):
+        prior = Prior(spike, 2.5, 0.5, 1.2, standardize=False)
+        exact = exact_posterior(SHIFTED, EXAMPLES, prior, (14, 96))
+        gaps += [
+            np.abs(exact[name] - ours).max() for name, ours in zip(COMPARED, answer, strict=True)
+        ]
+    print(np.round(gaps, 4))
+    assert max(gaps) > 0.012 if edit[0] else max(gaps) < 0.006

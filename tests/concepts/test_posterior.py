@@ -79,14 +79,39 @@ def test_the_spike_probability_agrees_with_its_density_and_its_draws(toy_posteri
 
 
 @pytest.mark.parametrize(("memory", "drift"), [(0, 0), (0.8, 0), (0.5, 1)])
-def test_r_hat_and_effective_draws_against_arviz(memory, drift):
+def test_effective_draws_against_arviz(memory, drift):
     arviz = pytest.importorskip("arviz")
     noise = np.random.default_rng(0).normal(size=(16, 201))
     trace = signal.lfilter([1], [1, -memory], noise) + drift * (np.arange(16) % 2)[:, None]
     trace = np.maximum(trace, 0)  # ties, as in the spike
-    assert diagnostics.r_hat(trace) == pytest.approx(float(arviz.rhat(trace, method="z_scale")))
-    expected = float(arviz.ess(trace, method="bulk"))
+    folded = np.abs(trace - np.median(np.delete(trace, 100, axis=1)))
+    expected = min(float(arviz.ess(one, method="bulk")) for one in (trace, folded))
     assert diagnostics.effective_draws(trace) == pytest.approx(expected, rel=0.05)
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    chains=st.integers(2, 16),
+    length=st.integers(8, 101),
+    drift=st.sampled_from([0, 1]),
+    spread=st.sampled_from([0, 0.2, 1, 5]),
+    ties=st.sampled_from([np.positive, np.round, lambda trace: np.maximum(trace, 0)]),
+    seed=st.integers(0, 999),
+)
+def test_r_hat_is_arvizs_default(chains, length, drift, spread, ties, seed):
+    arviz = pytest.importorskip("arviz")
+    trace = np.random.default_rng(seed).normal(size=(chains, length))
+    trace[0] = spread * trace[0] + drift
+    assert diagnostics.r_hat(ties(trace)) == pytest.approx(float(arviz.rhat(ties(trace))))
+
+
+def test_a_chain_frozen_at_the_centre_is_seen():
+    trace = np.random.default_rng(0).normal(size=(4, 1000))
+    trace[0] = 0
+    assert diagnostics.r_hat(trace) == pytest.approx(1.52, abs=0.02)
+    assert diagnostics.effective_draws(trace) < 50
+    table = pd.concat({"c": diagnostics.judge({"x": trace})})
+    assert "do not agree" in diagnostics.verdict(table)
 
 
 def test_the_verdict(toy, toy_examples, toy_posterior):

@@ -1,6 +1,7 @@
 import base64
 import io
 import re
+from types import SimpleNamespace
 
 import ipywidgets
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 import bclwidgets as bcl
 from bclwidgets.labs.concept import files
+from tests.concepts.cases import TINY, in_grams
 from tests.labs.hands import canvas, control, gesture, refusal, shown, widgets
 
 DOGS = {"dog": ["dog1", "dog2", "dog11"]}
@@ -180,3 +182,46 @@ def test_a_large_table_is_shown_in_part_and_can_be_stopped():
     assert "2,500 of 6,000" in canvas(lab).sentence
     with pytest.raises(ValueError, match="table of your own"):
         lab.link()
+
+
+def test_a_skewed_feature_is_spread_over_the_map_and_numbered_in_its_own_units():
+    grams = in_grams()
+    lab = bcl.ConceptLab(grams, {"c": TINY}, view="map", x_feature="mass", y_feature="legs")
+    points, ticks, axes = (shown(lab, name) for name in ("points", "x_ticks", "map"))
+    assert np.histogram(points["x"], 5, axes["x"])[0].max() < len(grams) / 2
+    for place, text in zip(ticks["x"], ticks["text"], strict=True):
+        lighter = grams.loc[points["name"], "mass"].to_numpy() < float(text) * (1 - 1e-6)
+        assert (lighter == (points["x"] < place - 1e-6)).all()
+    assert shown(lab, "y_ticks")["text"] == ["0", "2", "4", "6", "8", "10"]
+    assert axes["x"][0] < np.nanmean(shown(lab, "contours")["x"]) < np.median(points["x"])
+    words = shown(bcl.BridgeLab(grams, TINY, duration=50), "landscape")["x_label"]
+    assert re.fullmatch(r"prototype m \(−1, 0, 1 are [\d.]+, [\d.]+, \S+\)", words)
+
+
+def test_labs_show_a_mask_as_names_and_never_turn_a_negative_into_an_example():
+    animals = bcl.load_objects("animals")
+    mask, marked = animals["legs"] == 6, {"bat": True, "bee": False}
+    for make in (
+        lambda given: bcl.ConceptLab("animals", {"c": given}),
+        lambda given: bcl.BridgeLab("animals", given, duration=50),
+    ):
+        lab = make(mask)
+        lab.wait()
+        assert lab.shown_examples == animals.index[mask].tolist()
+        assert repr(lab.shown_examples) in lab.code() and "ant" in lab.link()
+        lab = make(marked)
+        with pytest.raises(ValueError, match="only positive"):
+            lab.wait()
+        assert lab.shown_examples == []
+    lab = bcl.SizeLab(examples={48: True, 52: False})
+    with pytest.raises(ValueError, match="only positive"):
+        lab.wait()
+    lab.tapped("line", 50, 0.5)
+    assert lab.wait().chosen.examples == (50,)
+
+
+def test_the_sampler_labs_progress_moves_within_a_run():
+    lab = bcl.SamplerLab(objects="toy", runs=1, draws=500)
+    steps = lab.compute(SimpleNamespace(**lab.settings))
+    progress = [draft.progress for draft in steps if draft]
+    assert (np.diff(progress[:-1]) > 0).all() and progress[-1] == 1

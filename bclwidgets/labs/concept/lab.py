@@ -6,7 +6,6 @@ from types import SimpleNamespace
 from typing import Any
 
 import ipywidgets
-import numpy as np
 
 from ...concepts import DISTANCES, PUBLISHED_PRIOR, SAMPLINGS, Posterior, Prior, refine_concepts
 from ..controls import SEED, Choice, Slider, Text, box, evenly, ladder, same, setting, view_setting
@@ -145,11 +144,7 @@ class ConceptLab(Lab):
     def concepts(self) -> dict[str, list[str]]:
         """`examples` as text, for the controls, however wrong it is."""
         given = self.examples.items() if isinstance(self.examples, Mapping) else ()
-        lists = {
-            key: names if np.iterable(names) and not isinstance(names, str) else [names]
-            for key, names in given
-        }
-        return {str(key): [str(name) for name in names] for key, names in lists.items()}
+        return {str(key): self.source.names(names) for key, names in given}
 
     @property
     def shown_concept(self) -> str:
@@ -195,7 +190,10 @@ class ConceptLab(Lab):
             self.own_tables[f"{self.source.name} "] = self.source.given
 
     def portable_settings(self) -> dict[str, Any]:
-        return {"objects": None} | self.settings | {"objects": self.source.portable}
+        portable: dict[str, Any] = {"objects": self.source.portable}
+        if any(self.concepts.values()):
+            portable["examples"] = self.concepts
+        return {"objects": None} | self.settings | portable
 
     @classmethod
     def plots(cls, view: str) -> list[Plot]:

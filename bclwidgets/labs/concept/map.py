@@ -6,11 +6,13 @@ from bokeh.models import Line, Scatter
 from bokeh.transform import linear_cmap
 
 from ...arguments import one_of
+from ...concepts.examples import object_name
 from .. import bars, marks
 from ..palette import FAINT, GIVEN, INK, SHADES
 from ..plot import Plot
-from ..scene import Axes, Scene, contours, padded, round_up
+from ..scene import Axes, Scene, contours, round_up
 from .answer import Answer, spread
+from .rulers import Ruler, add_ticks, tick_scene
 
 MOST_POINTS = 2_500
 LEVELS = (0.2, 0.4, 0.6, 0.8)
@@ -28,6 +30,7 @@ def plots() -> list[Plot]:
     chart.add(
         "focus", Scatter(marker="square", size=18, fill_color=None, line_color=INK, line_width=2)
     )
+    add_ticks(chart)
     chart.report_picks(points, lasso=True)
     chart.hover(points)
     why = bars.named_plot("why", "", x="further out than the examples")
@@ -38,16 +41,17 @@ def plots() -> list[Plot]:
 
 def draw(answer: Answer) -> Scene:
     across, up, on_features = _coordinates(answer)
-    x, y = across.to_numpy(), up.to_numpy()
-    window = padded(x), padded(y)
+    rulers = [Ruler.of(axis, answer.posterior) for axis in (across, up)]
+    x, y = (ruler.places for ruler in rulers)
     rows = _shown(answer)
     inness = answer.inness.to_numpy()[rows]
     keys = [("in-ness (larger, stronger)", SHADES[-1], "circle"), ("example", GIVEN, "diamond")]
     lines = {"x": x[:0], "y": y[:0]}
     if on_features:
-        xs, ys = (np.linspace(*span, GRID) for span in window)
+        xs, ys = (np.linspace(*ruler.window, GRID) for ruler in rulers)
+        values = rulers[0].value_at(xs), rulers[1].value_at(ys)
         plane = answer.posterior.inness_on_plane(
-            answer.concept, str(across.name), str(up.name), xs, ys
+            answer.concept, str(across.name), str(up.name), *values
         )
         lines = contours(xs, ys, plane, LEVELS)
         keys.append(("0.2, 0.4, … on these two", INK, "solid"))
@@ -56,7 +60,14 @@ def draw(answer: Answer) -> Scene:
     end = round_up(max(excess.abs().max(), 1))
     start = -end / 4 if excess.min() >= -end / 4 else -end
     return {
-        "map": Axes(*window, x_label=str(across.name), y_label=str(up.name), keys=keys),
+        "map": Axes(
+            rulers[0].window,
+            rulers[1].window,
+            x_label=rulers[0].label,
+            y_label=rulers[1].label,
+            keys=keys,
+        ),
+        **tick_scene(*rulers),
         "points": {
             "name": across.index[rows].tolist(),
             "x": x[rows],
@@ -66,7 +77,7 @@ def draw(answer: Answer) -> Scene:
         },
         "contours": lines,
         "marks": {"x": x[answer.is_example], "y": y[answer.is_example]},
-        "focus": {"x": across[[focus]].to_numpy(), "y": up[[focus]].to_numpy()},
+        "focus": {"x": x[across.index == focus], "y": y[across.index == focus]},
         "why": Axes((start, end), bars.rows_range(len(excess)), title=f"□ What keeps {focus} out"),
         **bars.bar_scene("why", excess.index.tolist(), excess, edge=start),
     }
@@ -115,4 +126,4 @@ def _shown(answer: Answer) -> np.ndarray:
 def _why(answer: Answer) -> tuple[str, pd.Series]:
     """The object to explain: the one chosen, or else the one that is halfway down the ranking."""
     focus = answer.settings.explain or answer.inness.index[answer.ranking[len(answer.ranking) // 2]]
-    return str(focus), answer.posterior.why(focus, answer.concept)
+    return object_name(focus, answer.inness.index), answer.posterior.why(focus, answer.concept)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...arguments import one_of
-from ...concepts.model import object_name
+from ...concepts.examples import object_name
 from .. import bars, marks
 from ..palette import INK
 from ..plot import Plot

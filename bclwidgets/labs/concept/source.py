@@ -10,6 +10,7 @@ import pandas as pd
 from IPython.core.getipython import get_ipython
 
 from ...concepts import principal_components
+from ...concepts.examples import listed, name_in
 from ...concepts.geometry import Components
 from ...tables import Table, load_objects, read_table
 from ..sharing import Expression
@@ -72,6 +73,13 @@ class Source:
         variables = getattr(get_ipython(), "user_ns", {}).items()
         names = (name for name, value in variables if value is self.given and name[0] != "_")
         return Expression(next(names, "objects"))
+
+    def names(self, given: Any) -> list[str]:
+        """One concept's examples as text, however wrong, or no names if they are refused."""
+        try:
+            return [name_in(item, self.objects.index) for item in listed(given, self.objects)]
+        except ValueError:
+            return []
 
     def kept(self, examples: dict[str, list[str]]) -> dict[str, list[str]] | None:
         """Those of `examples` that are in this table, if there are any."""
