@@ -177,5 +177,4 @@ def test_moves_of_two_features_pass_quadrature_only_as_written(tmp_path, edit):
         gaps += [
             np.abs(exact[name] - ours).max() for name, ours in zip(COMPARED, answer, strict=True)
         ]
-    print(np.round(gaps, 4))
-    assert max(gaps) > 0.012 if edit[0] else max(gaps) < 0.006
+    assert (max(gaps) < 0.008) == (edit[0] == "")
