@@ -26,6 +26,7 @@ from ..concepts.examples import names_concepts
 from . import bars, marks
 from .concept.answer import spread
 from .concept.editors import example_tags
+from .concept.rulers import roundest, written
 from .concept.source import Source
 from .controls import SEED, Choice, Slider, evenly, ladder, same, setting
 from .lab import Lab
@@ -263,12 +264,12 @@ def _examples(source: Source, given: Any) -> Any:
 
 
 def _axis_words(landscape: ConceptLandscape, j: int) -> str:
-    """A step along a warped feature has no one size in the table's units, so some are given."""
+    """A step along a warped feature has no one size in the table's units, so two are given."""
     feature = int(np.flatnonzero(landscape.units.used)[j])
     if feature not in landscape.units.warps:
         return "prototype m (standard deviations)"
-    values = landscape.units.to_table(np.array([-1.0, 0, 1]), feature)
-    return f"prototype m (−1, 0, 1 are {', '.join(f'{value:.4g}' for value in values)})"
+    spans = landscape.units.to_table(np.add.outer([0, 1], [-0.03, 0.03]), feature)
+    return "m (0 is {}, 1 is {})".format(*(written(roundest(*span)) for span in spans))
 
 
 @functools.lru_cache(maxsize=2)

@@ -195,7 +195,9 @@ def test_a_skewed_feature_is_spread_over_the_map_and_numbered_in_its_own_units()
     assert shown(lab, "y_ticks")["text"] == ["0", "2", "4", "6", "8", "10"]
     assert axes["x"][0] < np.nanmean(shown(lab, "contours")["x"]) < np.median(points["x"])
     words = shown(bcl.BridgeLab(grams, TINY, duration=50), "landscape")["x_label"]
-    assert re.fullmatch(r"prototype m \(−1, 0, 1 are [\d.]+, [\d.]+, \S+\)", words)
+    logs = np.log(np.array(re.fullmatch(r"m \(0 is (\S+), 1 is (\S+)\)", words).groups(), float))
+    mass = np.log(grams["mass"])
+    assert logs == pytest.approx([mass.mean(), mass.mean() + mass.std()], abs=0.3)
 
 
 def test_labs_show_a_mask_as_names_and_never_turn_a_negative_into_an_example():

@@ -44,16 +44,17 @@ class Ruler(NamedTuple):
         if self.warp:
             middles, reach = np.linspace(0, 1, TICKS), 0.2 / (TICKS - 1)
             lows, highs = (self.value_at((middles + side).clip(0, 1)) for side in (-reach, reach))
-            values = np.array([_roundest(*span) for span in zip(lows, highs, strict=True)])
+            values = np.array([roundest(*span) for span in zip(lows, highs, strict=True)])
         else:
             step = round_up((high - low) / (TICKS + 1))
             values = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1.0)
-        return self.warp(values) if self.warp else values, [_written(value) for value in values]
+        return self.warp(values) if self.warp else values, [written(value) for value in values]
 
 
 def add_ticks(plot: Plot) -> None:
     """Ticks from `tick_scene`, in place of Bokeh's, which a scene cannot move."""
     figure: Any = plot.figure
+    figure.min_border_bottom = 26
     for axis in (*figure.below, *figure.left):
         axis.update(major_tick_line_color=None, major_label_text_alpha=0)
     words: dict[str, dict[str, Any]] = {
@@ -73,7 +74,7 @@ def tick_scene(across: Ruler, up: Ruler) -> Scene:
     }
 
 
-def _roundest(low: float, high: float) -> float:
+def roundest(low: float, high: float) -> float:
     """A number between the two, with as few digits as can be."""
     if low <= 0 <= high:
         return 0.0
@@ -83,7 +84,7 @@ def _roundest(low: float, high: float) -> float:
     return next((value for value in rounded if value <= high), low)
 
 
-def _written(value: float) -> str:
+def written(value: float) -> str:
     short, full = np.format_float_scientific(value, 11, trim="-", exp_digits=1), f"{value:.12g}"
     short = short.replace("+", "").replace(".e", "e")
     return (short if len(full) > max(6, len(short)) else full).replace("-", "−")
