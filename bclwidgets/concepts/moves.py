@@ -121,6 +121,21 @@ def trade(slab: Slab, pair: Pair, step: float) -> tuple[Pair, float]:
 
 
 @kernel(**INNER)
+def stiffen(slab: Slab, pair: Pair, step: float) -> tuple[Pair, float]:
+    """A step in the log of the lesser precision that keeps τ - τ'.
+
+    Between their prototypes rivals pull against each other, and only that difference is felt.
+    """
+    a, m, b, n = pair
+    step *= math.sqrt(slab.stride)
+    lesser = a if a < b else b
+    moved = lesser * math.exp(step)
+    new_a, new_b = (a - lesser) + moved, (b - lesser) + moved
+    powers = (slab.shape - 1) * math.log(new_a / a * new_b / b)
+    return (new_a, m, new_b, n), powers - 2 * (moved - lesser) / slab.scale + step
+
+
+@kernel(**INNER)
 def log_split_weight(rival: Slab, pair: Pair, sign: float, odds: float) -> float:
     """The log of the pair's prior density, given τ + τ' and m, over that of `split`'s proposal.
 

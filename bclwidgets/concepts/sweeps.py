@@ -27,6 +27,7 @@ from bclwidgets.concepts.moves import (
     log_weight,
     redraw,
     split,
+    stiffen,
     swap,
     trade,
     walk_precision,
@@ -37,8 +38,8 @@ from bclwidgets.jit import kernel
 
 N_MOVES = 4
 SWITCH, REDRAW, WALK_PRECISION, WALK_PROTOTYPE = range(N_MOVES)
-N_PAIR_MOVES = 3
-SWAP, SPLIT, TRADE = range(N_PAIR_MOVES)
+N_PAIR_MOVES = 4
+SWAP, SPLIT, TRADE, STIFFEN = range(N_PAIR_MOVES)
 HOPELESS = -1e6  # a log prior ratio that no likelihood makes up for
 LARGE_SHARE = 2000.0  # subtracting more than this would leave rounding error that matters
 
@@ -234,7 +235,7 @@ def visit_rivals(
 ) -> tuple[Fit, int]:
     """Try each move of two features on a random pair of rivals. Also returns the new `in_slab`.
 
-    Many examples fix the sum of rivals' precisions so closely that neither can move alone.
+    Many examples fix the sum or the difference of their precisions, so neither can move alone.
     """
     pick, side = divmod(int(generator.random() * 2 * len(model.rivals)), 2)
     j, k, sign = model.rivals[pick, side], model.rivals[pick, 1 - side], model.rivals[pick, 2]
@@ -243,16 +244,18 @@ def visit_rivals(
     for move in range(N_PAIR_MOVES):
         pair = precisions[j], prototypes[j], precisions[k], prototypes[k]
         # A move applies wherever its reverse does.
-        if (move != SWAP and pair[0] == 0) or (move == TRADE and pair[2] == 0):
+        if (move != SWAP and pair[0] == 0) or (move >= TRADE and pair[2] == 0):
             continue
         if move == SPLIT:
             odds = slab_odds(model, in_slab - (pair[2] > 0), chain.precision.size)
             new, ratio = split(rival, pair, sign, odds, generator)
         elif move == TRADE:
             new, ratio = trade(slab, pair, heavy_tailed(generator))
+        elif move == STIFFEN:
+            new, ratio = stiffen(slab, pair, heavy_tailed(generator))
         else:
             new, ratio = swap(slab, rival, pair, sign)
-        if not ratio > HOPELESS or new[0] == pair[0]:
+        if not HOPELESS < ratio < math.inf or new[0] == pair[0]:
             continue
         offset = put(model, chain, c, j, new[0], new[1], offset)
         offset = put(model, chain, c, k, new[2], new[3], offset)

@@ -165,9 +165,10 @@ json.dump(answers, sys.stdout)
         ("", ""),
         ("sign * m), after - before", "sign * m), 0.0"),
         ("slab.shape * math.log(new_a", "(slab.shape - 1) * math.log(new_a"),
+        ("slab.scale + step", "slab.scale"),
         ("rival.shape * math.log(total", "(rival.shape - 1) * math.log(total"),
     ],
-    ids=["as written", "swap with no prior", "trade with no Jacobian", "split with no Jacobian"],
+    ids=["as written", "swap", "trade", "stiffen", "split"],
 )
 def test_moves_of_two_features_pass_quadrature_only_as_written(tmp_path, edit):
     gaps = []

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy import optimize, special, stats
 
 from bclwidgets.concepts import Prior, learn_concepts, learning, refine_concepts
 from bclwidgets.concepts.model import pose
@@ -31,6 +32,23 @@ def test_exact_copies_share_alike():
     posterior = learn_concepts(*copies([1, -1, 1], 0), tolerance=0.005, progress=False)
     for values, allowed in ((posterior.relevance["c"], 0.02), (posterior.precision["c"], 1)):
         assert values.to_numpy() == approx(values.mean(), abs=allowed)
+
+
+@pytest.mark.parametrize("kind", ["band", "tail"])
+def test_the_chains_reach_the_top_of_the_ridge_before_they_stop(kind):
+    """Two copies that pull against each other make a sharp edge. Chains can agree on the way up."""
+    objects, examples = copies([1, 1, 1], 0, kind)
+    x = stats.zscore(objects[0].to_numpy())
+
+    def minus_log_posterior(state):
+        precisions, prototypes = np.exp(state[:2]), state[2:]
+        log_g = -np.abs(x[:, None] - prototypes) @ precisions
+        return precisions.sum() / 1.5 - special.log_softmax(log_g)[examples["c"]].sum()
+
+    start = [2, 2, x[examples["c"]].min(), x[examples["c"]].max()]
+    best = optimize.minimize(minus_log_posterior, start, method="Nelder-Mead").x
+    posterior = learn_concepts(objects, examples, progress=False)
+    assert posterior.precision["c"].sum() == approx(np.exp(best[:2]).sum(), rel=0.15)
 
 
 def test_only_features_that_would_stick_are_paired():
