@@ -14,6 +14,13 @@ PACKAGE = Path(__file__).parent
 # The import contracts keep every other part from reading these, so editing them compiles nothing.
 TOP_LAYERS = ("exercises", "labs", "launch")
 
+# Options for `kernel`. All but `forceinline` are undocumented, which is why numba has an upper
+# bound. A kernel that allocates nothing need not count references, and one that only other kernels
+# call needs no Python wrapper. Both save compilation.
+ENTRY: dict[str, Any] = {"_nrt": False}
+INNER: dict[str, Any] = {**ENTRY, "no_cpython_wrapper": True, "forceinline": True}
+LARGE: dict[str, Any] = {**INNER, "forceinline": False}  # a copy in each caller compiles slowly
+
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
     """`numba.njit` that releases the GIL, divides as NumPy does, and caches wherever it can."""

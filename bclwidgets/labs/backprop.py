@@ -14,7 +14,7 @@ from ..mechanics import (
     compare_with_backpropagation,
     distance_to_backpropagation,
 )
-from ..mechanics.labels import Labelled
+from ..mechanics.agent.labels import Labelled
 from . import marks
 from .controls import SEED, Slider, ladder, setting
 from .lab import Lab

@@ -9,8 +9,8 @@ import numpy as np
 from bokeh.models import Image, LinearColorMapper
 
 from ..mechanics import LOSSES, Agent, IntervalWorld, Life
-from ..mechanics.labels import MAX_TRUST
-from ..mechanics.rules import RULE_LOSSES
+from ..mechanics.agent.labels import MAX_TRUST
+from ..mechanics.agent.rules import RULE_LOSSES
 from . import marks, motion
 from .controls import FRICTION, MASS, SEED, Choice, Slider, Text, ladder, setting, view_setting
 from .lab import Lab

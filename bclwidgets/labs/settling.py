@@ -10,7 +10,7 @@ from bokeh.models import HSpan, Scatter
 
 from ..arguments import number
 from ..mechanics import LearningTimes, Potential, Run, learning_times, simulate
-from ..mechanics.run import REMAINDER
+from ..mechanics.motion.run import REMAINDER
 from . import marks, motion
 from .controls import Slider, ladder, setting
 from .palette import INK, LEARNED

@@ -2,9 +2,10 @@
 
 import math
 
-from bclwidgets.jit import kernel
-from bclwidgets.mechanics import lanes
-from bclwidgets.mechanics.lanes import INNER, Lanes, if_less, power_of_two, spread, total
+from bclwidgets.jit import INNER, kernel
+
+from . import lanes
+from .lanes import Lanes, if_less, power_of_two, spread, total
 
 # Taylor coefficients, the highest first, in powers of x²
 _SINE = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(10, -1, -1))
@@ -46,6 +47,11 @@ def tanh(x: Lanes) -> Lanes:
     scale, even, odd = _exp_parts(clip(2.0 * x, 40.0))
     below, above = scale - 1.0, scale + 1.0
     return (below * even + above * odd) / (above * even + below * odd)
+
+
+@kernel(**INNER)
+def sigmoid(x: Lanes) -> Lanes:
+    return 0.5 + 0.5 * tanh(0.5 * x)
 
 
 @kernel(**INNER)

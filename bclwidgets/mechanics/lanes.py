@@ -20,11 +20,6 @@ intrinsic: Any = extending.intrinsic  # its type hints count the typing context 
 WIDTH = 8
 Lanes = Any  # it exists only inside kernels
 
-# Options for @kernel(). Kernels allocate nothing, so they need not count references.
-ENTRY = {"_nrt": False}
-INNER = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
-LARGE = {**INNER, "forceinline": False}  # a copy in each caller would be slow to compile
-
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _INT = ir.IntType(32)
 

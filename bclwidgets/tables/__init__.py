@@ -1,11 +1,11 @@
 """Tables in: from a name, a file or a DataFrame to objects × features."""
 
 from .built_in import BUILT_IN, published_is_here
-from .download import to_csv_bytes
-from .embedding import embed_triples
-from .files import SUFFIXES
-from .inference import infer_rdfs
+from .files.download import to_csv_bytes
+from .files.file import SUFFIXES
 from .limits import MAX_CELLS
+from .rdf.embedding import embed_triples
+from .rdf.inference import infer_rdfs
 from .sources import as_objects, load_objects, read_table, read_triples
 from .table import Table, TableWarning
 

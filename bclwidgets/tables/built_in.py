@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ..resources import DATA
-from .features import interpret
+from bclwidgets.resources import DATA
+
+from .columns.features import interpret
 from .sheet import Sheet
 from .table import Table
 

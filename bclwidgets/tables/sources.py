@@ -10,18 +10,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arguments import one_of
-from ..resources import DATA
+from bclwidgets.arguments import one_of
+from bclwidgets.resources import DATA
+
 from .built_in import BUILT_IN, read_built_in
-from .embedding import embed_triples
-from .features import interpret
-from .files import File
-from .inference import infer_rdfs
+from .columns.features import interpret
+from .columns.names import suggests_names
+from .files.file import File
 from .limits import check_cells
-from .names import suggests_names
+from .rdf.embedding import embed_triples
+from .rdf.inference import infer_rdfs
+from .rdf.triples import from_sheet, holds_triples
 from .sheet import Sheet
 from .table import Table, counted
-from .triples import from_sheet, holds_triples
 
 Source = str | os.PathLike[str] | pd.DataFrame | bytes | memoryview
 

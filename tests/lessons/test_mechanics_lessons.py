@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 
 import bclwidgets as bcl
-from bclwidgets.exercises.solutions.logic import penalty_slopes
-from bclwidgets.mechanics.labels import read_labels
+from bclwidgets.mechanics.agent.equations import penalty_slopes
+from bclwidgets.mechanics.agent.labels import read_labels
 from tests.lessons.lesson import Lesson
 
 LINE = np.linspace(-2, 2, 81)

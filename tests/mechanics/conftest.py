@@ -36,13 +36,3 @@ def differences():
         return np.array([slope(shift) for shift in nudge * np.eye(len(point))])
 
     return differences
-
-
-@pytest.fixture(scope="session")
-def rule_cost():
-    """What a rule costs under each loss, from its falsity."""
-    return {
-        "squared": lambda falsity: falsity**2 / 2,
-        "cross-entropy": lambda falsity: -np.log(1 - 0.99 * falsity),
-        "linear": lambda falsity: falsity,
-    }

@@ -6,29 +6,18 @@ import numpy as np
 import pytest
 from scipy import integrate
 
-from bclwidgets.exercises.solutions import mechanics as twin
-from bclwidgets.mechanics import (
-    LOGICS,
-    LOSSES,
-    Agent,
-    IntervalWorld,
-    SimulationError,
-    failure,
-    kicks,
-    stimulus,
-    upbringing,
-)
+from bclwidgets.mechanics import LOGICS, LOSSES, Agent, IntervalWorld, SimulationError, equations
+from bclwidgets.mechanics.agent import equations as agent_equations
+from bclwidgets.mechanics.agent import kicks, stimulus, training
+from bclwidgets.mechanics.solver import failure
 
 
 def loss_gradient(agent, weights, task, inputs, label):
     """∂h/∂w by complex steps, which are exact, through the plain NumPy network."""
     own, gradient = agent.slices[task], np.zeros(len(weights))
     for i, step in enumerate(1e-30j * np.eye(own.stop - own.start), own.start):
-        truth = twin.network_truth(weights[own] + step, inputs)
-        entropy = -label * np.log(truth) - (1 - label) * np.log(1 - truth)
-        gradient[i] = (
-            (truth - label) ** 2 / 2 if agent.loss == "squared" else entropy
-        ).imag / 1e-30
+        truth = agent_equations.network_truth(weights[own] + step, inputs)
+        gradient[i] = agent_equations.label_loss(truth, label, agent.loss).imag / 1e-30
     return gradient
 
 
@@ -60,18 +49,18 @@ def test_with_kicks_only_it_is_sgd_with_momentum(world, loss, beta, rules):
         path, step = [agent.weights] * 2, 0
         for k in range(79):
             gradient = round_gradient(agent, path[-1], life, k)
-            weights, step = twin.momentum_step(path[-1], step, gradient, momentum, rate)
+            weights, step = agent_equations.momentum_step(path[-1], step, gradient, momentum, rate)
             path.append(weights)
         return path
 
-    momentum, rate = twin.momentum_and_rate(beta, mass, 0.7, 0.5)
+    momentum, rate = agent_equations.momentum_and_rate(beta, mass, 0.7, 0.5)
     assert abs(life.weights - descend(momentum, rate)).max() < 1e-8
     assert abs(life.weights - descend(momentum, rate * 1.0001)).max() > 1e-7
 
 
 @pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize("slides", [True, False], ids=["as in the slides", "by default"])
-def test_a_life_with_rule_and_kicks_matches_scipy(world, rule_cost, loss, slides):
+def test_a_life_with_rule_and_kicks_matches_scipy(world, loss, slides):
     agent = Agent(
         world.tasks, world.rule, loss=loss, rule_loss="linear" if slides else None, hidden=2
     )
@@ -94,28 +83,38 @@ def test_a_life_with_rule_and_kicks_matches_scipy(world, rule_cost, loss, slides
         u = time / 2 - leg
         toured = stops[leg] * (1 - 3 * u**2 + 2 * u**3) + stops[leg + 1] * (3 * u**2 - 2 * u**3)
         x, y = 2 * np.sin(time) if slides else toured, np.cos(2 * time)
-        a_x, a_y = (twin.network_truth(weights[a], np.array([value])) for value in (x, y))
-        b_xy = twin.network_truth(weights[b], np.array([x, y]))
+        a_x, a_y = (
+            agent_equations.network_truth(weights[a], np.array([value])) for value in (x, y)
+        )
+        b_xy = agent_equations.network_truth(weights[b], np.array([x, y]))
         if slides:
-            return twin.rule_penalty(a_x, a_y, b_xy, 3)
-        return np.tanh(time / (0.3 * 4)) ** 2 * rule_cost[loss](a_x * a_y * (1 - b_xy))
+            return agent_equations.rule_penalty(a_x, a_y, b_xy, 3)
+        return np.tanh(time / (0.3 * 4)) ** 2 * agent_equations.rule_loss(
+            a_x * a_y * (1 - b_xy), loss
+        )
 
     def rates(state, time):
         point, velocity = np.append(state[:size], time), state[size:-2]
         *slopes, power = (penalty(point + step).imag / 1e-30 for step in 1e-30j * np.eye(size + 1))
-        push = twin.acceleration(velocity, np.array(slopes), 0.4, mass)
-        return [*velocity, *push, twin.dissipation_rate(velocity, 0.4, mass), power]
+        push = equations.acceleration(velocity, np.array(slopes), 0.4, mass)
+        return [*velocity, *push, equations.dissipation_rate(velocity, 0.4, mass), power]
 
     state = np.append(agent.weights, np.zeros(size + 2))
     for k in range(4):
         state = integrate.odeint(rates, state, [k, k + 1], rtol=1e-10, atol=1e-10)[-1]
         before = state[size:-2].copy()
-        after = twin.kick(before, trust * round_gradient(agent, state[:size], life, k), 2, mass)
+        after = agent_equations.kick(
+            before, trust * round_gradient(agent, state[:size], life, k), 2, mass
+        )
         state[size:-2] = after
-        state[-1] += twin.kinetic_energy(after, mass) - twin.kinetic_energy(before, mass)
+        state[-1] += equations.kinetic_energy(after, mass) - equations.kinetic_energy(before, mass)
 
     np.testing.assert_allclose(life.weights[-1], state[:size], atol=1e-6)
-    expected = twin.kinetic_energy(after, mass), penalty(np.append(state[:size], 4)), *state[-2:]
+    expected = (
+        equations.kinetic_energy(after, mass),
+        penalty(np.append(state[:size], 4)),
+        *state[-2:],
+    )
     np.testing.assert_allclose(life.energy.iloc[-1], expected, atol=1e-6)
 
 
@@ -219,7 +218,7 @@ def test_a_task_with_no_labels_is_learned_from_a_rule():
 
 
 def test_a_long_life_streams_in_bounded_memory(world, monkeypatch):
-    monkeypatch.setattr(upbringing, "LEDGER_KICKS", 100)
+    monkeypatch.setattr(training, "LEDGER_KICKS", 100)
     agent = Agent(world.tasks, world.rule)
     pieces = list(agent.live_in_pieces(world.labels, duration=3000))
     assert len(pieces) > 2 and len(pieces[-1].energy) <= 501 + 2 * 101
@@ -233,7 +232,7 @@ def test_a_long_life_streams_in_bounded_memory(world, monkeypatch):
 def test_new_rules_need_no_compilation(world):
     for logic, rule in zip(LOGICS, ["", "A(x) | B(y, x)", "2: A(z)\nA(x) <-> A(y)"], strict=True):
         Agent(world.tasks, rule, logic=logic, hidden=len(rule) + 1).live(world.labels, duration=2)
-    assert len(kicks.live_on.signatures) == 1
+    assert len(kicks.integrate_life.signatures) == 1
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy import integrate, optimize
 
-from bclwidgets.exercises.solutions import mechanics as twin
 from bclwidgets.mechanics import (
     LANDSCAPES,
     Agent,
@@ -11,12 +10,14 @@ from bclwidgets.mechanics import (
     action,
     compare_with_backpropagation,
     distance_to_backpropagation,
+    equations,
     equivalent_optimiser,
     learning_times,
     saddle_horizon,
     simulate,
     true_path,
 )
+from bclwidgets.mechanics.agent import equations as agent_equations
 
 formula = Potential.from_formula
 SPRING = formula("2*x^2")  # k = 4
@@ -30,7 +31,7 @@ def test_backpropagation_matches_a_plain_loop(world, differences):
     weights = agent.weights
     for x, label in zip(points[:29], truths, strict=False):
         gradient = differences(
-            lambda w, x=x, d=label: (twin.network_truth(w, x) - d) ** 2 / 2, weights
+            lambda w, x=x, d=label: (agent_equations.network_truth(w, x) - d) ** 2 / 2, weights
         )
         weights = weights - gradient / 6
     np.testing.assert_allclose(both.backpropagation.weights[-1], weights, atol=1e-9)
@@ -47,7 +48,9 @@ def test_the_distance_falls_to_zero_as_friction_grows(world, label_rate):
 
 def test_the_equivalent_optimiser():
     optimiser = equivalent_optimiser(beta=0.5, mass=3, c2=2, label_rate=4)
-    assert optimiser == pytest.approx((*twin.momentum_and_rate(0.5, 3, 2, 0.25), 2 / 1.5))
+    assert optimiser == pytest.approx(
+        (*agent_equations.momentum_and_rate(0.5, 3, 2, 0.25), 2 / 1.5)
+    )
     free, nearly = (equivalent_optimiser(beta=beta, mass=3) for beta in (0, 1e-12))
     assert free[:2] == pytest.approx(nearly[:2])
     with pytest.raises(ValueError, match="no friction"):
@@ -70,7 +73,7 @@ def test_the_action_matches_its_twin():
     run = simulate(LANDSCAPES["two wells"].potential, [1, 1], beta=0.3, duration=4, points=20_000)
     kinetic, potential = run.energy[["kinetic", "potential"]].to_numpy().T
     ours = action(run.potential, run.time, run.position, run.velocity, beta=0.3)
-    assert ours == pytest.approx(twin.path_action(run.time, kinetic, potential, 0.3), rel=1e-5)
+    assert ours == pytest.approx(equations.path_action(run.time, kinetic, potential, 0.3), rel=1e-5)
 
 
 @pytest.mark.parametrize("name", LANDSCAPES)
@@ -129,7 +132,7 @@ def test_the_saddle_begins_where_neighbouring_paths_meet_again():
 def test_regimes_by_normal_mode():
     bowl, critical = (
         formula("(x - 1)^2/2 + 8*y^2 + 3"),
-        twin.critical_friction(np.array([1, 16]), 4),
+        equations.critical_friction(np.array([1, 16]), 4),
     )
     expected = {0: "under-damped", 1: "critically damped", 2: "over-damped", 9: "over-damped"}
     for beta, name in expected.items():

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bclwidgets.exercises.solutions import mechanics as twin
 from bclwidgets.mechanics import LOGICS, Agent, ParseError
-from bclwidgets.mechanics.rules import RULE_LOSSES
+from bclwidgets.mechanics.agent import equations as agent_equations
+from bclwidgets.mechanics.agent.rules import RULE_LOSSES
 
 TASKS = {"A": 1, "B": 2, "C": 3}
 STIMULUS = {"x": "2*sin(t)", "y": "cos(3*t)", "z": "t/2 - 1"}
@@ -40,7 +40,7 @@ def truth(tree, logic, agent, weights, time):
     if isinstance(tree, str):
         shown = {"x": 2 * np.sin(time), "y": np.cos(3 * time), "z": time / 2 - 1}
         inputs = np.array([shown[name] for name in tree[2:-1].split(", ")])
-        return twin.network_truth(weights[agent.slices[tree[0]]], inputs)
+        return agent_equations.network_truth(weights[agent.slices[tree[0]]], inputs)
     both, either = CONNECTIVES[logic]
     sign, *parts = tree
     p, q = (truth(part, logic, agent, weights, time) for part in (parts[0], parts[-1]))
@@ -60,13 +60,15 @@ def potential_of(agent, **settings):
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(TREES, min_size=1, max_size=3), st.integers(0, 1000), st.floats(0, 4))
 def test_generated_rules_have_the_textbook_penalty_and_its_gradient(
-    differences, rule_cost, logic, loss, trees, seed, time
+    differences, logic, loss, trees, seed, time
 ):
     rules = [f"{k + 0.5}: {written(tree)}" for k, tree in enumerate(trees)]
     agent = Agent(TASKS, rules, logic=logic, rule_loss=loss, hidden=2, seed=seed)
     potential, weights = potential_of(agent, c1=2), agent.weights / 2
     falsities = [1 - truth(tree, logic, agent, weights, time) for tree in trees]
-    expected = 2 * sum((k + 0.5) * rule_cost[loss](falsity) for k, falsity in enumerate(falsities))
+    expected = 2 * sum(
+        (k + 0.5) * agent_equations.rule_loss(f, loss) for k, f in enumerate(falsities)
+    )
     corners = 1e-13 if logic == "product" else 1e-3
     assert potential(weights, time) == pytest.approx(expected, abs=corners)
     slopes = differences(lambda w: potential(w, time), weights, nudge=1e-6)
@@ -95,8 +97,10 @@ def test_the_penalty_of_the_slides(world):
     for time, x, y in zip(life.time, shown["x"], shown["y"], strict=True):
         (a_x, a_y), b = life.truth("A", [x, y], time), life.truth("B", [x, y], time)
         recorded = np.atleast_1d(life.energy.potential[time])[0]
-        assert recorded == pytest.approx(twin.rule_penalty(a_x, a_y, b, 2.5), abs=1e-14)
-        assert recorded == pytest.approx(2.5 * (1 - twin.implies(a_x * a_y, b)), abs=1e-14)
+        assert recorded == pytest.approx(agent_equations.rule_penalty(a_x, a_y, b, 2.5), abs=1e-14)
+        assert recorded == pytest.approx(
+            2.5 * (1 - agent_equations.implies(a_x * a_y, b)), abs=1e-14
+        )
 
 
 @pytest.mark.parametrize("logic", LOGICS)

@@ -9,18 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate, linalg
 
-from bclwidgets.exercises.solutions import mechanics as twin
 from bclwidgets.mechanics import (
     LANDSCAPES,
     Potential,
     SimulationError,
-    failure,
-    particle,
-    sampling,
+    equations,
     simulate,
     simulate_in_pieces,
-    simulation,
 )
+from bclwidgets.mechanics.motion import simulation
+from bclwidgets.mechanics.solver import dense_output, failure, particle
 
 formula = Potential.from_formula
 SPRING = formula("2*x^2")  # k = 4
@@ -97,15 +95,17 @@ def test_path_and_ledger_match_scipy_on_a_driven_potential(beta):
         (x, y), velocity = state[:2], state[2:4]
         stretch, twist = 2 * (x - np.sin(2 * t)), 2 * (x * y - 1)
         gradient = np.array([stretch + twist * y, twist * x + y / 2])
-        flows = twin.dissipation_rate(velocity, beta, mass), -stretch * 2 * np.cos(2 * t)
-        return [*velocity, *twin.acceleration(velocity, gradient, beta, mass), *flows]
+        flows = equations.dissipation_rate(velocity, beta, mass), -stretch * 2 * np.cos(2 * t)
+        return [*velocity, *equations.acceleration(velocity, gradient, beta, mass), *flows]
 
     run = simulate(potential, [1, -1], velocity=[0.5, 0], beta=beta, mass=mass, duration=8)
     first = [1, -1, 0.5, 0, 0, 0]
     expected = integrate.odeint(rates, first, run.time, tfirst=True, rtol=1e-12, atol=1e-12)
     ours = np.column_stack([run.position, run.velocity, run.energy[["dissipated", "supplied"]]])
     np.testing.assert_allclose(ours, expected, atol=5e-6)
-    assert run.energy.kinetic.iloc[-1] == pytest.approx(twin.kinetic_energy(run.velocity[-1], mass))
+    assert run.energy.kinetic.iloc[-1] == pytest.approx(
+        equations.kinetic_energy(run.velocity[-1], mass)
+    )
 
 
 @pytest.mark.parametrize(("size", "stiffness"), [(5, 1), (30, 1), (30, 1e7), (250, 1)])
@@ -130,13 +130,13 @@ def test_the_order_of_convergence_is_fifteen():
             one, 0 * one, one, beta=0.1, duration=60, tolerance=1e9, cost=1, interpolated=True
         )
         table, grid, counts = np.empty((2, 5)), np.array([0, 60.0]), np.zeros(2, np.int64)
-        samples = sampling.Samples(table, grid, counts, np.zeros((4, 1, 8)), 0, False)
-        sampling.travel(field, point, stages, samples, 0.0)  # opens the ledger
+        samples = dense_output.Output(table, grid, counts, np.zeros((4, 1, 8)), 0, False)
+        dense_output.integrate(field, point, stages, samples, 0.0)  # opens the ledger
         now = point.state[0]
         now["work"] = 1
         for k in range(steps):
             now["next_step"], now["duration"] = 61 / steps, (k + 1) * 60 / steps
-            sampling.travel(field, point, stages, samples, 1.0)
+            dense_output.integrate(field, point, stages, samples, 1.0)
         assert now["steps"] == steps
         exact = linalg.expm(60 * np.array([[0, 1], [-4, -0.1]]))[:, 0]
         return np.hypot(2 * (point.position[0] - exact[0]), point.velocity[0] - exact[1])
@@ -250,9 +250,10 @@ def test_formulas_need_no_compilation_and_a_second_process_finds_the_cache():
     for text in "x^2", "sin(x)*t":
         simulate(formula(text), [1])
     script = (
-        "from bclwidgets.mechanics import *; from bclwidgets.mechanics.sampling import travel;"
+        "from bclwidgets import Potential, simulate;"
+        "from bclwidgets.mechanics.solver.dense_output import integrate;"
         "[simulate(Potential.from_formula(text), [1]) for text in ('cosh(x)', 'x^4')];"
-        "print(len(travel.stats.cache_hits), len(travel.stats.cache_misses))"
+        "print(len(integrate.stats.cache_hits), len(integrate.stats.cache_misses))"
     )
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert output.split() == ["1", "0"]

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import datasets
 
-from bclwidgets.mechanics import LOGICS, LOSSES, Agent, IntervalWorld, stimulus
+from bclwidgets.mechanics import LOGICS, LOSSES, Agent, IntervalWorld
+from bclwidgets.mechanics.agent import stimulus
 
 DEGREES = np.random.default_rng(0).uniform(-10, 40, (200, 1))
 TABLES = {

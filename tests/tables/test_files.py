@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bclwidgets.tables import TableWarning, files, limits, load_objects, read_table
+from bclwidgets.tables import TableWarning, limits, load_objects, read_table
+from bclwidgets.tables.files import file
 
 CLEAN = 'name,kg,height\nZoë,1.5,1200.25\n"Rex, jr",-2.25,30\nNA,0.125,45.5\n'
 ROWS = [
@@ -224,7 +225,7 @@ def test_workbooks_that_are_damaged_or_huge_are_refused(read, workbook, monkeypa
     padded = io.BytesIO(good)
     with zipfile.ZipFile(padded, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet2.xml", " " * 3_000_000)
-    monkeypatch.setattr("bclwidgets.tables.workbook.MAX_BYTES", 2_000_000)
+    monkeypatch.setattr("bclwidgets.tables.files.workbook.MAX_BYTES", 2_000_000)
     with pytest.raises(ValueError, match="Unpacked, the workbook takes 3 MB"):
         read(padded.getvalue(), "pets.xlsx")
 
@@ -233,7 +234,7 @@ def test_files_past_the_limits_are_refused(read, tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="the limit is 20,000,000"):
         read((b"1," * 1000 + b"1\n") * 20_001)
     (tmp_path / "big.csv").write_text(CLEAN, encoding="utf-8")
-    monkeypatch.setattr(files, "MAX_BYTES", 10)
+    monkeypatch.setattr(file, "MAX_BYTES", 10)
     with pytest.raises(ValueError, match="Save a smaller part"):
         load_objects(tmp_path / "big.csv")
     monkeypatch.setattr(limits, "MAX_CELLS", 14)

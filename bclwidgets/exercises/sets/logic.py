@@ -2,10 +2,9 @@
 
 import itertools
 
+from ...mechanics.agent.equations import implies, penalty_slopes, rule_penalty
 from ..cases import Draw
 from ..exercise import Exercise
-from ..solutions.logic import penalty_slopes
-from ..solutions.mechanics import implies, rule_penalty
 
 # For three truth values and the rule's weight.
 _RULE_EDGES = [

@@ -2,16 +2,10 @@
 
 import numpy as np
 
+from ...mechanics.agent.equations import kick, momentum_and_rate
+from ...mechanics.equations import acceleration, critical_friction, dissipation_rate, path_action
 from ..cases import Draw, floats
 from ..exercise import Exercise
-from ..solutions.mechanics import (
-    acceleration,
-    critical_friction,
-    dissipation_rate,
-    kick,
-    momentum_and_rate,
-    path_action,
-)
 
 # For a velocity, a gradient, a strength and a mass.
 _WEIGHT_EDGES = [

@@ -1,0 +1,1 @@
+"""Networks that learn from rules and labels. `equations.py` states the model."""

@@ -1,0 +1,1 @@
+"""What many runs or other paths show: the best friction, and the action."""

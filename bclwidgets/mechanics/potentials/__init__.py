@@ -1,0 +1,1 @@
+"""The landscapes on which weights move: formulas and networks."""

@@ -1,0 +1,1 @@
+"""One integrator for every potential: Radau IIA, with an energy ledger."""

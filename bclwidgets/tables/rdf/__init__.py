@@ -1,0 +1,1 @@
+"""Triples: reading them, what follows from them, and their embedding as vectors."""
