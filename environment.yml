@@ -10,13 +10,13 @@ dependencies:
   - pip
   - anywidget>=0.9.18
   - beautifulsoup4>=4.12
-  - bokeh>=3.8,<4
+  - bokeh>=3.8,<3.10
   - contourpy>=1.2.1
-  - ipywidgets>=8.1.5
-  - jupyter_server>=2.14
+  - ipywidgets>=8.1.5,<9
+  - jupyter_server>=2.14,<2.22
   - jupyterlab>=4.4
   - lazy-loader>=0.4
-  - numba>=0.61
+  - numba>=0.61,<0.69
   - numpy>=2.0
   - pandas>=2.2.2
   - pooch>=1.8

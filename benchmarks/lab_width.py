@@ -1,7 +1,6 @@
 """How the kernel's work for a lab's first picture grows, from computing it to packing it."""
 
-import inspect
-from types import SimpleNamespace
+import contextlib
 
 import bclwidgets as bcl
 from bclwidgets.labs import Lab
@@ -16,14 +15,15 @@ def first_picture(lab: Lab) -> Call:
     lab.wait()
 
     def call() -> None:
-        result = lab.compute(SimpleNamespace(**lab.settings))
-        while inspect.isgenerator(result):
+        snapshot = lab.snapshot()
+        steps, result = snapshot.steps(), None
+        with contextlib.closing(steps):
             try:
-                result = next(result) or result
+                while result is None:
+                    result = next(steps)
             except StopIteration as end:
                 result = end.value
-        encode(lab.draw(result, lab.view))
-        lab.describe(result, lab.view)
+        encode(snapshot.picture(result)[0])
 
     return call
 

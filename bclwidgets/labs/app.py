@@ -1,7 +1,6 @@
 """The labs with no code in sight, for a lecture. `app.ipynb` shows this under Voilà."""
 
 import html
-from typing import Any
 
 import ipywidgets
 
@@ -9,8 +8,8 @@ from ..arguments import one_of
 from ..tables import BUILT_IN
 from .catalogue import NAMES, lab_class
 from .controls import button, styled
+from .core.sharing import read_link
 from .lab import Lab
-from .sharing import read_link
 
 STYLE = """<style>
 .bcl-menu a { display: inline-block; margin: 0 1.2em 0 0; color: var(--jp-content-link-color); }
@@ -38,14 +37,13 @@ def app(query: str) -> ipywidgets.Widget:
 
     lab.observe(lambda _: setattr(link, "value", ""), lab.setting_names())
     alert = f'<p role="alert"><b>{html.escape(problem)}</b></p>' if problem else ""
-    share = ipywidgets.HBox(
-        [button(lab, "Make a link", "A link that opens the lab as it is now", offer), link]
-    )
+    make = button(lab, "Make a link", "A link that opens the lab as it is now", offer)
+    share = ipywidgets.HBox([make, link])
     return styled(ipywidgets.VBox([ipywidgets.HTML(STYLE + menu + alert), lab, share]), "menu")
 
 
 def lab_from_link(query: str) -> Lab:
-    fields: dict[str, Any] = read_link(query)
+    fields = read_link(query)
     fields.pop("token", None)  # the server's, not a setting
     lab = lab_class(one_of("lab", fields.pop("lab", "ConceptLab"), NAMES))
     for name in fields:

@@ -1,6 +1,7 @@
 """Every lab, in the order of the course."""
 
 from .. import labs
+from .core.definition import Snapshot
 from .lab import Lab
 
 NAMES = (
@@ -21,10 +22,8 @@ def lab_class(name: str) -> type[Lab]:
 
 
 def warm_up() -> None:
-    """Open every page of every lab once, which leaves all the kernels in numba's cache."""
-    for name in NAMES:
-        lab = lab_class(name)()
+    """Draw every view of every lab once, which leaves all the kernels in numba's cache."""
+    for lab in map(lab_class, NAMES):
+        result = Snapshot(lab, {}).result()
         for view in lab.VIEWS:
-            lab.view = view
-            lab.wait()
-        lab.close()
+            Snapshot(lab, {"view": view} if view else {}).picture(result)

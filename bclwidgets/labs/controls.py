@@ -1,19 +1,20 @@
 """How a lab's settings are declared, and the controls that most of them use."""
 
-from __future__ import annotations
-
 import math
 import numbers
+import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import ipywidgets
-import traitlets
 
-if TYPE_CHECKING:
-    from .lab import Lab
+from . import COMM_PREFIX
+from .core.controller import Controller
+from .core.definition import Setting
+from .core.settings import same
 
 # Builds the widget for the setting of that name.
 Control = Callable[[Any, str], ipywidgets.Widget]
@@ -35,15 +36,14 @@ def setting(
     A setting that only `redraws` changes the picture and not the result. The trait takes any
     value: the models check it, so that a lab and the API give the same message.
     """
-    trait = traitlets.Any(default)
-    return trait.tag(setting=True, control=control, more=more, views=views, redraws=redraws)
+    return Setting(default).tag(control=control, more=more, views=views, redraws=redraws)
 
 
-def ladder(low: float, high: float) -> list[float]:
+def log_steps(low: float, high: float) -> list[float]:
     """Round numbers from `low` to `high`, evenly spaced on a log scale, ten to a decade."""
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    rungs = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
-    values = (float(f"{rung}e{decade}") for decade in decades for rung in rungs)
+    steps = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
+    values = (float(f"{step}e{decade}") for decade in decades for step in steps)
     return [value for value in values if low <= value <= high]
 
 
@@ -51,22 +51,27 @@ def evenly(low: float, high: float, step: float) -> list[float]:
     return [round(low + step * index, 10) for index in range(round((high - low) / step) + 1)]
 
 
-def is_number(value: object) -> bool:
+def _is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) and abs(float(value)) < math.inf
 
 
-class Simple(ABC):
+def comm_id() -> str:
+    """The `model_id` of a widget whose messages need no busy sign, as the lab shows its own."""
+    return COMM_PREFIX + uuid.uuid4().hex
+
+
+class BoundControl(ABC):
     """A control of one widget, bound to a setting or to any pair of functions."""
 
-    def __call__(self, lab: Lab, name: str) -> ipywidgets.Widget:
+    def __call__(self, lab: Controller, name: str) -> ipywidgets.Widget:
         return self.bound(lab, lambda: getattr(lab, name), lambda value: setattr(lab, name, value))
 
     @abstractmethod
-    def bound(self, lab: Lab, read: Read, write: Write) -> ipywidgets.Widget: ...
+    def bound(self, lab: Controller, read: Read, write: Write) -> ipywidgets.Widget: ...
 
 
 @dataclass(frozen=True)
-class Slider(Simple):
+class Slider(BoundControl):
     """A slider over `values`. While the value is not among them, it stands in for the nearest."""
 
     label: str
@@ -75,24 +80,24 @@ class Slider(Simple):
     # What the value None means, if it is allowed. It is the leftmost stop.
     none: str = ""
 
-    def bound(self, lab: Lab, read: Read, write: Write) -> ipywidgets.Widget:
+    def bound(self, lab: Controller, read: Read, write: Write) -> ipywidgets.Widget:
         first: list[float | None] = [None] if self.none else []
-        stops = [*first, *self.values]
+        stops: list[float | None] = []
         slider = ipywidgets.SelectionSlider(
-            options=[*map(self._readout, stops)], description=self.label, tooltip=self.help
+            options=[self.none], description=self.label, tooltip=self.help, model_id=comm_id()
         )
 
         def refresh() -> None:
             value = read()
             # The browser would clamp the index, and write it back, if the stops grew in number.
             wanted: list[Any] = list(self.values)
-            if is_number(value):
+            if _is_number(value):
                 wanted[min(range(len(wanted)), key=lambda at: abs(wanted[at] - value))] = value
             with slider.hold_sync():
                 if stops != first + wanted:
                     stops[:] = first + wanted
                     slider.options = [*map(self._readout, stops)]
-                if (is_number(value) or value is None) and value in stops:
+                if (_is_number(value) or value is None) and value in stops:
                     slider.index = stops.index(value)
 
         return lab.bind(slider, refresh, lambda index: write(stops[index]), "index")
@@ -105,7 +110,7 @@ class Slider(Simple):
 
 
 @dataclass(frozen=True)
-class Choice(Simple):
+class Choice(BoundControl):
     """A menu, or a row of `buttons`. `options` map labels to values, and may depend on the lab."""
 
     label: str
@@ -113,10 +118,9 @@ class Choice(Simple):
     help: str = ""
     buttons: bool = False
 
-    def bound(self, lab: Lab, read: Read, write: Write) -> ipywidgets.Widget:
+    def bound(self, lab: Controller, read: Read, write: Write) -> ipywidgets.Widget:
         kind = ipywidgets.ToggleButtons if self.buttons else ipywidgets.Dropdown
-        menu = kind(description=self.label, tooltip=self.help)
-
+        menu = kind(description=self.label, tooltip=self.help, model_id=comm_id())
         values: list[Any] = []
 
         def refresh() -> None:
@@ -125,15 +129,13 @@ class Choice(Simple):
             current = read()
             with menu.hold_sync():
                 menu.options = tuple(options)
-                menu.index = next(
-                    (i for i, value in enumerate(values) if same(value, current)), None
-                )
+                menu.index = next((i for i, one in enumerate(values) if same(one, current)), None)
 
         return lab.bind(menu, refresh, lambda index: write(values[index]), "index")
 
 
 @dataclass(frozen=True)
-class Text(Simple):
+class Text(BoundControl):
     """A box for a formula or rules. It takes effect on Enter, or on leaving it."""
 
     label: str
@@ -141,13 +143,9 @@ class Text(Simple):
     rows: int = 1
     code: bool = True  # wide, and in a fixed-width font
 
-    def bound(self, lab: Lab, read: Read, write: Write) -> ipywidgets.Widget:
-        words = {"description": self.label, "tooltip": self.help, "continuous_update": False}
-        box = (
-            ipywidgets.Textarea(rows=self.rows, **words)
-            if self.rows > 1
-            else ipywidgets.Text(**words)
-        )
+    def bound(self, lab: Controller, read: Read, write: Write) -> ipywidgets.Widget:
+        kind = partial(ipywidgets.Textarea, rows=self.rows) if self.rows > 1 else ipywidgets.Text
+        box = kind(description=self.label, tooltip=self.help, continuous_update=False)
         if self.code:
             styled(box, "double", "code")
         return lab.bind(box, lambda: setattr(box, "value", str(read())), write)
@@ -156,14 +154,11 @@ class Text(Simple):
 def view_setting(views: Sequence[str]) -> Any:
     """The setting that turns the pages of a lab's plots."""
     tabs = Choice("", {view.capitalize(): view for view in views}, buttons=True)
-    return setting(
-        views[0],
-        lambda lab, name: styled(tabs(lab, name), *["double"] * (len(views) > 3)),
-        redraws=True,
-    )
+    styles = ["double"] if len(views) > 3 else []
+    return setting(views[0], lambda lab, name: styled(tabs(lab, name), *styles), redraws=True)
 
 
-def button(lab: Lab, label: str, help: str, action: Callable[[], object]) -> ipywidgets.Widget:
+def button(lab: Controller, label: str, help: str, action: Callable[[], Any]) -> ipywidgets.Widget:
     widget = ipywidgets.Button(description=label, tooltip=help)
     widget.on_click(lambda _: lab.attempt(action))
     return widget
@@ -193,15 +188,7 @@ def dispose(widget: ipywidgets.Widget) -> None:
             getattr(widget, part).close()
 
 
-def same(first: object, second: object) -> bool:
-    """Equality that is safe for tables and arrays, which count as the same only if identical."""
-    try:
-        return first is second or (first == second) is True
-    except ValueError:
-        return False
-
-
 # Settings that mean the same in every lab.
-FRICTION = Slider("friction β", [0.0, *ladder(0.01, 1000)], "How fast motion dies away")
-MASS = Slider("mass μ", ladder(0.001, 1000), "How hard a weight is to move")
+FRICTION = Slider("friction β", [0.0, *log_steps(0.01, 1000)], "How fast motion dies away")
+MASS = Slider("mass μ", log_steps(0.001, 1000), "How hard a weight is to move")
 SEED = Slider("seed", range(100), "Another seed gives other random numbers")

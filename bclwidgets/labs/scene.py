@@ -73,6 +73,11 @@ def thin(series: ArrayLike, buckets: int = 150) -> NDArray[np.intp]:
     return np.unique(np.r_[0, np.minimum(extremes.ravel(), count - 1), count - 1])
 
 
+def spread(rows: np.ndarray, count: int) -> np.ndarray:
+    """At most `count` of `rows`, at even steps from the first to the last."""
+    return rows[np.linspace(0, len(rows) - 1, min(count, len(rows))).round().astype(int)]
+
+
 def contours(x: ArrayLike, y: ArrayLike, z: ArrayLike, levels: Iterable[float]) -> Scene:
     """Columns for one `Line` that draws every level of `z[row of y, column of x]`."""
     tracer = contourpy.contour_generator(x, y, np.ma.masked_invalid(z), line_type="Separate")

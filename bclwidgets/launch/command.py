@@ -11,6 +11,7 @@ from .compiling import compile_in_background, compile_kernels
 from .lessons import copy_lessons
 from .servers import serve_app, serve_lessons
 
+_HOME_FOLDER = Path("~", "bclwidgets-lessons")
 _DESCRIPTION = """\
   bclwidgets           open the course in JupyterLab
   bclwidgets app       serve the labs with no code in sight, for a lecture
@@ -32,13 +33,13 @@ def main(arguments: list[str] | None = None) -> None:
     if command == "compile":
         compile_kernels()
     elif command == "copy":
-        _lessons(own.folder or _home_folder())
+        _lessons(own.folder or _HOME_FOLDER)
     elif command == "app":
         compile_in_background()
         serve_app(options)
     else:
         in_place = IN_CHECKOUT and os.access(NOTEBOOKS, os.W_OK)
-        folder = _lessons(own.folder or (NOTEBOOKS if in_place else _home_folder()))
+        folder = _lessons(own.folder or (NOTEBOOKS if in_place else _HOME_FOLDER))
         compile_in_background()
         serve_lessons(folder, options)
 
@@ -62,10 +63,6 @@ def _parser() -> argparse.ArgumentParser:
         help="the working folder (default: notebooks in a checkout, else ~/bclwidgets-lessons)",
     )
     return parser
-
-
-def _home_folder() -> Path:
-    return Path("~", "bclwidgets-lessons")
 
 
 def _lessons(folder: Path) -> Path:

@@ -55,8 +55,8 @@ def test_the_app_carries_its_settings_in_the_link(visit):
     expect(tab.lab().sentence).to_contain_text("strong sampling")
 
 
-def test_our_server_reports_a_busy_cell_but_not_a_busy_slider(tab, open_lab):
-    lab = open_lab("bcl.SizeLab()")
+def test_our_server_hides_the_busy_sign_for_a_labs_slider_and_for_nothing_else(tab, open_lab):
+    lab = open_lab("bcl.SizeLab()", "import ipywidgets; ipywidgets.IntSlider().add_class('other')")
     tab.page.evaluate(
         """window.statuses = [];
         const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
@@ -66,6 +66,9 @@ def test_our_server_reports_a_busy_cell_but_not_a_busy_slider(tab, open_lab):
     with lab.changing():
         lab.press("size_scale", "ArrowRight")
     tab.python("0")
+    tab.page.wait_for_function("statuses.includes('comm_msg idle')")
     statuses = tab.page.evaluate("statuses")
-    assert {"comm_msg idle", "execute_request busy"} <= set(statuses)
+    assert "execute_request busy" in statuses
     assert "comm_msg busy" not in statuses
+    tab.page.locator(".other .noUi-handle").press("ArrowRight")
+    tab.page.wait_for_function("statuses.includes('comm_msg busy')")

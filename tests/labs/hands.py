@@ -3,7 +3,7 @@
 import ipywidgets
 import numpy as np
 
-from bclwidgets.labs.canvas import Canvas
+from bclwidgets.labs.display.canvas import Canvas
 
 
 def widgets(root, kind=ipywidgets.Widget):

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import bclwidgets as bcl
-from bclwidgets.labs.concept import files
+from bclwidgets.labs.course.concept import files
 from tests.concepts.cases import TINY, in_grams
 from tests.labs.hands import canvas, control, gesture, refusal, shown, widgets
 

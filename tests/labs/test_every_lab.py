@@ -121,6 +121,13 @@ def test_a_closed_lab_can_be_shown_again():
     assert lab.wait().beta == 3
 
 
+def test_a_closed_lab_given_another_table_answers_from_it():
+    lab = bcl.ConceptLab("animals")
+    lab.close()
+    lab.set(objects="penguins", examples={"c": ["Adelie 1", "Adelie 2"]})
+    assert "Gentoo 1" in lab.wait().objects.index
+
+
 def test_only_the_named_controls_are_shown():
     lab = bcl.MechanicsLab(controls=["beta", "duration"])
     sliders = widgets(lab, ipywidgets.SelectionSlider)

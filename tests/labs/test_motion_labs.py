@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bclwidgets as bcl
-from bclwidgets.labs import controls, logic
+from bclwidgets.labs import Snapshot, controls
+from bclwidgets.labs.course import logic
 from bclwidgets.mechanics import SimulationError
 from tests.labs.hands import canvas, control, gesture, shown
 
@@ -145,17 +146,29 @@ def ends(slider):
     rule_loss=st.sampled_from(list(logic.RULE_LOSS.options.values())),
     trust=st.none() | ends(logic.TRUST),
 )
-def test_no_position_of_the_logic_controls_hangs_or_gives_nan(**position):
-    lab = bcl.LogicLab(**position)
+def test_no_position_of_the_logic_controls_stalls_or_gives_nan(**position):
+    snapshot = Snapshot(bcl.LogicLab, position)
+    steps = snapshot.steps()
     try:
-        try:
-            lives = lab.wait(0.15)
-        except TimeoutError:
-            lab.stop()
-            lives = lab.wait(60)
+        *_, lives = [next(steps) for _ in range(logic.UNDRAWN_PIECES + 4)]
     except SimulationError as error:
-        assert canvas(lab).sentence == str(error)
-    else:
-        assert lives is None or np.isfinite(lives.life.weights).all()
-        assert lives is None or np.isfinite(lives.life.energy.to_numpy()).all()
-    lab.close()
+        # Only with no friction can the hardest kicks throw the lightest weights out of bounds.
+        assert (position["beta"], position["mass"], position["c2"]) == (0, 0.001, 100)
+        assert "run away" in str(error)
+        return
+    except StopIteration as end:
+        lives = end.value
+        assert lives.life.time[-1] == pytest.approx(position["duration"])
+    for life in (lives.life, lives.without_rules):
+        assert life.time[-1] > 0
+        assert np.isfinite(life.weights).all() and np.isfinite(life.energy.to_numpy()).all()
+    scene, sentence = snapshot.picture(lives)
+    assert np.isfinite(scene["a_belief"]["y"]).all()
+    assert all(0 <= accuracy <= 1 for accuracy in lives.accuracy()) and "nan" not in sentence
+
+
+def test_the_corner_in_which_the_weights_run_away_says_so():
+    lab = bcl.LogicLab(beta=0, mass=0.001, c2=100, trust=100, loss="cross-entropy")
+    with pytest.raises(SimulationError, match=r"run away.*more friction") as error:
+        lab.wait()
+    assert (canvas(lab).state, canvas(lab).sentence) == ("failed", str(error.value))

@@ -14,6 +14,7 @@ import psutil
 import pytest
 import websocket
 
+from bclwidgets.labs import COMM_PREFIX
 from bclwidgets.launch import main
 from bclwidgets.launch.servers import FIRST_LESSON, UPLOAD_LIMIT
 from tests.browser.driver import free_port
@@ -96,6 +97,27 @@ def test_a_message_as_large_as_the_upload_limit_reaches_our_kernel(lab):
         while (reply := json.loads(channels.recv()))["msg_type"] != "stream":
             assert reply["msg_type"] != "error"
     assert int(reply["content"]["text"]) == UPLOAD_LIMIT
+
+
+def test_only_a_message_to_a_labs_widget_loses_its_busy_status(lab):
+    kernel = json.loads(ask(lab, "/api/kernels", "POST")[1])["id"]
+    address = f"ws://127.0.0.1:{lab.port}/api/kernels/{kernel}/channels?token={lab.token}"
+    channels = websocket.create_connection(address, timeout=120, http_no_proxy=["127.0.0.1"])
+
+    def statuses(comm_id):
+        header = {"msg_id": comm_id, "msg_type": "comm_msg", "version": "5.3"}
+        parts = {"parent_header": {}, "metadata": {}, "content": {"comm_id": comm_id, "data": {}}}
+        channels.send(json.dumps({"header": header, "channel": "shell", **parts}))
+        seen = []
+        while "idle" not in seen:
+            reply = json.loads(channels.recv())
+            if reply["msg_type"] == "status" and reply["parent_header"].get("msg_id") == comm_id:
+                seen.append(reply["content"]["execution_state"])
+        return seen
+
+    with contextlib.closing(channels):
+        assert statuses("another-library") == ["busy", "idle"]
+        assert statuses(f"{COMM_PREFIX}1") == ["idle"]
 
 
 def test_the_app_is_on_loopback_with_a_token(tmp_path):

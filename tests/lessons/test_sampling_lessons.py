@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import bclwidgets as bcl
-from bclwidgets.labs import sampler
+from bclwidgets.labs.course import sampler
 from tests.labs.hands import canvas, shown
 from tests.lessons.lesson import Lesson
 

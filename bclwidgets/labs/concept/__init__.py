@@ -1,5 +1,0 @@
-"""The concept lab: its settings, its controls, and one module for each view of a posterior."""
-
-from .lab import ConceptLab
-
-__all__ = ["ConceptLab"]

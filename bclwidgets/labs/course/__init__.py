@@ -1,0 +1,1 @@
+"""The labs of the course, none of which knows of another."""

@@ -1,0 +1,1 @@
+"""The concept lab: its settings, its controls, and one module for each view of a posterior."""

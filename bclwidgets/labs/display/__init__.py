@@ -1,0 +1,1 @@
+"""The widgets that show a lab, and their JavaScript."""

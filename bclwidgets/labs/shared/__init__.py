@@ -1,0 +1,1 @@
+"""The plots, controls and settings that several labs use."""
