@@ -73,9 +73,9 @@ def test_running_a_cell_again_leaves_nothing_behind_and_an_idle_lab_rests(tab, o
             int(found["objects"]["description"].removeprefix("Array(").removesuffix(")")),
         )
 
-    (*early, early_plots), (*late, late_plots) = census(2), census(6)
+    (*early, early_plots), (*late, late_plots) = census(2), census(12)
     assert late == early
-    # The engine's caches hold on to a plot or two. A leak would add three with each run.
+    # The engine's caches hold on to a plot or two. A leak of one plot a run would add twelve.
     assert late_plots - early_plots < 6
 
     kernel = psutil.Process(tab.python("os.getpid()"))
