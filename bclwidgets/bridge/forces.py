@@ -13,18 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float32
 
-from bclwidgets.concepts.likelihood import (
-    INNER,
-    Term,
-    add_term,
-    clear,
-    fast_exp,
-    make_term,
-    nearest,
-    share,
-    with_empty_cells,
-)
-from bclwidgets.concepts.model import Model
+from bclwidgets.concepts.model.likelihood import INNER, Term, add_term, clear, fast_exp, make_term, nearest, share, with_empty_cells
+from bclwidgets.concepts.model.problem import Model
 from bclwidgets.jit import kernel
 
 FAINTEST = float32(-40)  # log in-ness; products of anything less would be subnormal, and slow

@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from bclwidgets.arguments import number
-from bclwidgets.bridge.forces import empty_field, survey
+from .forces import empty_field, survey
 from bclwidgets.concepts import Prior
-from bclwidgets.concepts.examples import Examples, names_concepts
-from bclwidgets.concepts.model import pose
+from bclwidgets.concepts.model.examples import Examples, names_concepts
+from bclwidgets.concepts.model.problem import pose
 from bclwidgets.mechanics.checks import finite_array
 
 BRIDGE_PRIOR = Prior(spike_probability=0)

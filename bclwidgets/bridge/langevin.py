@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclwidgets.bridge.forces import Field, feel
-from bclwidgets.concepts.likelihood import INNER
-from bclwidgets.concepts.model import Model
+from .forces import Field, feel
+from bclwidgets.concepts.model.likelihood import INNER
+from bclwidgets.concepts.model.problem import Model
 from bclwidgets.jit import kernel
 
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from bclwidgets.bridge.landscape import ConceptLandscape
-from bclwidgets.bridge.langevin import Bath, Record
+from .landscape import ConceptLandscape
+from .langevin import Bath, Record
 from bclwidgets.concepts import Posterior
 
 WARM_UP = 0.1  # the share of the time so far that averages leave out, to forget the start

@@ -10,12 +10,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from bclwidgets.arguments import number, whole_number
-from bclwidgets.bridge.forces import empty_field
-from bclwidgets.bridge.landscape import BRIDGE_PRIOR, ConceptLandscape
-from bclwidgets.bridge.langevin import Bath, Particle, Record, advance
-from bclwidgets.bridge.run import ConceptRun
+from .forces import empty_field
+from .landscape import BRIDGE_PRIOR, ConceptLandscape
+from .langevin import Bath, Particle, Record, advance
+from .run import ConceptRun
 from bclwidgets.concepts import Prior
-from bclwidgets.concepts.examples import Examples
+from bclwidgets.concepts.model.examples import Examples
 from bclwidgets.mechanics.checks import non_negative, positive
 
 START = (-2.0, -3.0)  # a vague concept, well to one side

@@ -9,11 +9,11 @@ from typing import Any
 import pandas as pd
 
 from bclwidgets.arguments import number, whole_number
-from bclwidgets.concepts.chains import Chains, checkpoints, sweep_work
-from bclwidgets.concepts.examples import Examples
-from bclwidgets.concepts.model import Problem, pose
-from bclwidgets.concepts.posterior import Posterior
-from bclwidgets.concepts.prior import Prior
+from .sampler.chains import Chains, checkpoints, sweep_work
+from .model.examples import Examples
+from .model.problem import Problem, pose
+from .posterior import Posterior
+from .model.prior import Prior
 
 MIN_SWEEPS = 256  # before this, chains that agree may just not have left their starts
 MAX_SWEEPS = 2**19

@@ -9,11 +9,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from bclwidgets.arguments import one_of
-from bclwidgets.concepts import diagnostics, explanations, retrieval
-from bclwidgets.concepts.chains import Summary
-from bclwidgets.concepts.draws import Draws, unpack_draws
-from bclwidgets.concepts.examples import object_name
-from bclwidgets.concepts.model import Problem
+from .analyses import diagnostics, explanations, retrieval
+from .sampler.chains import Summary
+from .sampler.draws import Draws, unpack_draws
+from .model.examples import object_name
+from .model.problem import Problem
 
 
 class Posterior:

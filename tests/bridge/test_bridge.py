@@ -10,8 +10,8 @@ from scipy import optimize, stats
 import bclwidgets as bcl
 from bclwidgets.bridge import BRIDGE_PRIOR, langevin, simulation
 from bclwidgets.bridge.forces import empty_field
-from bclwidgets.exercises.solutions import bridge as twin
-from bclwidgets.exercises.solutions import concepts as plain
+from bclwidgets.bridge import equations as twin
+from bclwidgets.concepts import equations as plain
 from tests.concepts.cases import EXAMPLES, LINE, PLANE, warped
 from tests.concepts.quadrature import exact_posterior
 

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from bclwidgets.concepts import DISTANCES, SAMPLINGS, Prior, learn_concepts
-from bclwidgets.exercises.solutions import concepts as plain
+from bclwidgets.concepts import equations as plain
 from tests.concepts.cases import CALIBRATION, EXAMPLES, LINE, PLANE, standard_scores, worst_gap
 from tests.concepts.quadrature import exact_posterior
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bclwidgets as bcl
-from bclwidgets.concepts.examples import checked_examples
+from bclwidgets.concepts.model.examples import checked_examples
 from tests.concepts.cases import LINE
 
 ZOO = pd.DataFrame({"kg": [1.0, 2, 3, 4], "wings": [1.0, 0, 1, 0]}, ["bat", "bee", "owl", "cow"])

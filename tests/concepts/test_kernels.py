@@ -18,9 +18,9 @@ from scipy.special import logsumexp
 
 import bclwidgets
 from bclwidgets.concepts import DISTANCES, SAMPLINGS, Prior, learn_concepts
-from bclwidgets.concepts.chains import Chains
-from bclwidgets.concepts.model import pose
-from bclwidgets.exercises.solutions import concepts as plain
+from bclwidgets.concepts.sampler.chains import Chains
+from bclwidgets.concepts.model.problem import pose
+from bclwidgets.concepts import equations as plain
 from tests.concepts.cases import EXAMPLES, LINE, PLANE, warped
 from tests.concepts.quadrature import exact_posterior
 

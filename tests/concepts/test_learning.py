@@ -12,16 +12,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bclwidgets.concepts import (
-    DISTANCES,
-    PUBLISHED_PRIOR,
-    SAMPLINGS,
-    Prior,
-    chains,
-    cores,
-    learn_concepts,
-    refine_concepts,
-)
+from bclwidgets.concepts import DISTANCES, PUBLISHED_PRIOR, SAMPLINGS, Prior, learn_concepts, refine_concepts
+from bclwidgets.concepts.sampler import chains, cores
 from bclwidgets.tables import TableWarning, read_table
 from tests.concepts.cases import EXAMPLES, LINE, PLANE
 

@@ -10,16 +10,9 @@ from hypothesis import strategies as st
 from scipy import signal, stats
 from scipy.spatial.distance import cosine
 
-from bclwidgets.concepts import (
-    Prior,
-    average_precision,
-    diagnostics,
-    learn_concepts,
-    principal_components,
-    refine_concepts,
-    similarity,
-)
-from bclwidgets.exercises.solutions import concepts as plain
+from bclwidgets.concepts import Prior, average_precision, learn_concepts, principal_components, refine_concepts, similarity
+from bclwidgets.concepts.analyses import diagnostics
+from bclwidgets.concepts import equations as plain
 from tests.concepts.cases import EXAMPLES, LINE, PLANE
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning:arviz", "ignore:Kept 1 empty cell")

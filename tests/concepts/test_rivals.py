@@ -9,7 +9,7 @@ from pytest import approx
 from scipy import optimize, special, stats
 
 from bclwidgets.concepts import Prior, learn_concepts, learning, refine_concepts
-from bclwidgets.concepts.model import pose
+from bclwidgets.concepts.model.problem import pose
 
 
 def copies(signs, noise, kind="band"):

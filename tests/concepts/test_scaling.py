@@ -11,8 +11,8 @@ from pytest import approx
 from scipy import stats
 
 import bclwidgets as bcl
-from bclwidgets.concepts import model, units
-from bclwidgets.concepts.units import units_of
+from bclwidgets.concepts.model import problem as model, units
+from bclwidgets.concepts.model.units import units_of
 from tests.concepts.cases import TINY, in_grams, worst_gap
 from tests.concepts.quadrature import exact_posterior
 

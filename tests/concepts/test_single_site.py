@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bclwidgets.concepts import Prior
-from bclwidgets.concepts.single_site import single_site_metropolis
+from bclwidgets.concepts.sampler.single_site import single_site_metropolis
 from tests.concepts.cases import EXAMPLES, LINE, PLANE
 from tests.concepts.quadrature import exact_posterior
 

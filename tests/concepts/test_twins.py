@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bclwidgets as bcl
-from bclwidgets.concepts import chains, explanations
-from bclwidgets.exercises.solutions import concepts as plain
-from bclwidgets.exercises.solutions import intervals
+from bclwidgets.concepts.sampler import chains
+from bclwidgets.concepts.analyses import explanations
+from bclwidgets.concepts import equations as plain
+from bclwidgets.concepts.intervals import equations as intervals
 from tests.concepts.cases import EXAMPLES, LINE
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..cases import floats
 from ..exercise import Exercise
-from ..solutions.bridge import jostle, precision_potential
+from ...bridge.equations import jostle, precision_potential
 
 EXERCISES = [
     Exercise(

@@ -4,19 +4,7 @@ import numpy as np
 
 from ..cases import Draw, floats
 from ..exercise import Exercise
-from ..solutions.concepts import (
-    acceptance,
-    city_block,
-    cosine,
-    mean_spike_probability,
-    on_floor,
-    relevance,
-    squared_distance,
-    standard_error,
-    standardize,
-    strong_log_likelihood,
-    weak_log_likelihood,
-)
+from ...concepts.equations import acceptance, city_block, cosine, mean_spike_probability, on_floor, relevance, squared_distance, standard_error, standardize, strong_log_likelihood, weak_log_likelihood
 
 
 def _objects(draw: Draw) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..cases import Draw, floats
 from ..exercise import Exercise
-from ..solutions.intervals import bayes_rule, interval_likelihood, membership
+from ...concepts.intervals.equations import bayes_rule, interval_likelihood, membership
 
 
 def _interval(draw: Draw) -> tuple[int, int, list[int]]:

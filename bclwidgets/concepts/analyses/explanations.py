@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bclwidgets.concepts.draws import Draws
-from bclwidgets.concepts.model import Problem
-from bclwidgets.concepts.prior import SPIKE_PSEUDOCOUNT
+from ..sampler.draws import Draws
+from ..model.problem import Problem
+from ..model.prior import SPIKE_PSEUDOCOUNT
 
 MAX_DRAWS = 1024
 MAX_GRID_POINTS = 1_000_000

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bclwidgets.concepts.examples import object_name
-from bclwidgets.concepts.units import units_of
+from ..model.examples import object_name
+from ..model.units import units_of
 from bclwidgets.tables import as_objects
 
 EXACT_COMPONENTS = 400  # up to so many objects or features, the components are solved exactly

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import float32
 
-from bclwidgets.concepts.model import Model
+from .problem import Model
 from bclwidgets.jit import kernel
 
 # Kernels that only other kernels call need no Python wrapper, and none of them allocates.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from numpy import float32
 from numpy.random import Generator
 
-from bclwidgets.concepts.likelihood import INNER, fast_exp
+from ..model.likelihood import INNER, fast_exp
 from bclwidgets.jit import kernel
 
 Proposal = tuple[float, float, float]

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclwidgets.concepts.cores import usable_cores
-from bclwidgets.concepts.model import Model
-from bclwidgets.concepts.prior import SPIKE_PSEUDOCOUNT
-from bclwidgets.concepts.sweeps import Chain, run_sweeps
+from .cores import usable_cores
+from ..model.problem import Model
+from ..model.prior import SPIKE_PSEUDOCOUNT
+from .sweeps import Chain, run_sweeps
 
 CHAINS = 16
 # An error estimated from 16 chains is itself uncertain. Widened by this factor, the 97.7% point

@@ -7,33 +7,10 @@ import numpy as np
 from numpy import float32
 from numpy.random import Generator
 
-from bclwidgets.concepts.likelihood import (
-    INNER,
-    Term,
-    add_term,
-    clear,
-    fast_exp,
-    floored,
-    log_likelihood,
-    make_term,
-    nearest,
-    no_term,
-    with_empty_cells,
-)
-from bclwidgets.concepts.model import Model
-from bclwidgets.concepts.moves import (
-    Slab,
-    heavy_tailed,
-    log_weight,
-    redraw,
-    split,
-    stiffen,
-    swap,
-    trade,
-    walk_precision,
-    walk_prototype,
-)
-from bclwidgets.concepts.prior import SPIKE_PSEUDOCOUNT
+from ..model.likelihood import INNER, Term, add_term, clear, fast_exp, floored, log_likelihood, make_term, nearest, no_term, with_empty_cells
+from ..model.problem import Model
+from .moves import Slab, heavy_tailed, log_weight, redraw, split, stiffen, swap, trade, walk_precision, walk_prototype
+from ..model.prior import SPIKE_PSEUDOCOUNT
 from bclwidgets.jit import kernel
 
 N_MOVES = 4

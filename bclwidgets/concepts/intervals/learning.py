@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arguments import number, one_of, whole_number
-from .examples import listed
-from .prior import SAMPLINGS
+from bclwidgets.arguments import number, one_of, whole_number
+from ..model.examples import listed
+from ..model.prior import SAMPLINGS
 
 HIGHEST = 100
 _LINE = {str(n): n for n in range(1, HIGHEST + 1)}

@@ -13,11 +13,11 @@ import pandas as pd
 from numpy.random import Generator
 
 from bclwidgets.arguments import whole_number
-from bclwidgets.concepts.examples import Examples
-from bclwidgets.concepts.likelihood import INNER, log_likelihood, no_term
-from bclwidgets.concepts.model import Model, Problem, pose
-from bclwidgets.concepts.prior import PUBLISHED_PRIOR, SPIKE_PSEUDOCOUNT, Prior
-from bclwidgets.concepts.sweeps import Chain, measure, tally
+from ..model.examples import Examples
+from ..model.likelihood import INNER, log_likelihood, no_term
+from ..model.problem import Model, Problem, pose
+from ..model.prior import PUBLISHED_PRIOR, SPIKE_PSEUDOCOUNT, Prior
+from .sweeps import Chain, measure, tally
 from bclwidgets.jit import kernel
 
 DRAWS, BURN, THIN = 50, 10_000, 2_000  # as in the notebook

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bclwidgets.concepts.draws import Draws
-from bclwidgets.concepts.model import Problem
+from ..sampler.draws import Draws
+from ..model.problem import Problem
 
 MAX_R_HAT = 1.05
 MIN_EFFECTIVE_DRAWS = 200

@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from bclwidgets.concepts.examples import Examples, checked_examples
-from bclwidgets.concepts.prior import Prior
-from bclwidgets.concepts.rivals import rival_pairs
-from bclwidgets.concepts.units import Units, blocks, units_of
+from .examples import Examples, checked_examples
+from .prior import Prior
+from ..sampler.tuning import rival_pairs
+from .units import Units, blocks, units_of
 from bclwidgets.tables import as_objects
 
 MAX_RESULTS = 1_000_000  # objects × concepts, and features × concepts; about 800 bytes each

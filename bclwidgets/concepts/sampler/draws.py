@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclwidgets.concepts.chains import Summary
-from bclwidgets.concepts.model import Problem
-from bclwidgets.concepts.prior import SPIKE_PSEUDOCOUNT
+from .chains import Summary
+from ..model.problem import Problem
+from ..model.prior import SPIKE_PSEUDOCOUNT
 
 
 class Draws(NamedTuple):

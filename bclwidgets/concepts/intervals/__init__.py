@@ -1,0 +1,1 @@
+"""Concepts that are intervals of the number line, summed over exactly."""

@@ -1,0 +1,1 @@
+"""A prior, a table and its examples: checked, scaled, and given a compiled likelihood."""
