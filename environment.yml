@@ -13,6 +13,7 @@ dependencies:
   - bokeh>=3.8,<3.10
   - contourpy>=1.2.1
   - ipywidgets>=8.1.5,<9
+  - joblib>=1.4
   - jupyter_server>=2.14,<2.22
   - jupyterlab>=4.4
   - lazy-loader>=0.4

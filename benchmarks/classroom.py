@@ -31,7 +31,7 @@ SLIDERS = {"MechanicsLab": "friction β", "ConceptLab": "spike probability", "Lo
 ROOT = Path(__file__).parent.parent
 IMPORTS = f"""import json, os, sys; sys.path.insert(0, {str(ROOT)!r})
 import bclwidgets as bcl
-from bclwidgets.concepts.cores import usable_cores
+from bclwidgets.concepts.sampler.chains import usable_cores
 from tests.labs.hands import control"""
 
 

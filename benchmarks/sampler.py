@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from bclwidgets.concepts import PUBLISHED_PRIOR, learn_concepts, refine_concepts
-from bclwidgets.concepts.sampler.cores import usable_cores
+from bclwidgets.concepts.sampler.chains import usable_cores
 from bclwidgets.tables import load_objects
 from benchmarks.sampler_peers import DRAWS_PER_WARMUP, PEERS
 

@@ -1,16 +1,5 @@
-"""One equation, two learners: a concept as a particle on its own posterior."""
+"""A concept as a particle. `equations.py` states it, and `__init__.pyi` lists the names."""
 
-from .landscape import BRIDGE_PRIOR, ConceptLandscape
-from .run import ConceptRun
-from .simulation import DURATION, OPENING, START, simulate_concept, simulate_concept_in_pieces
+import lazy_loader
 
-__all__ = [
-    "BRIDGE_PRIOR",
-    "DURATION",
-    "OPENING",
-    "START",
-    "ConceptLandscape",
-    "ConceptRun",
-    "simulate_concept",
-    "simulate_concept_in_pieces",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,6 +1,20 @@
-"""The concept as a particle, in plain NumPy. The bridge's kernels are tested against these."""
+"""A concept as a particle in plain NumPy. The kernels are tested against it.
+
+μ dv = -(βμv + ∇V) dt + √(2βμΘ) dB,    where V = -log posterior over m and s = log τ.
+"""
 
 import numpy as np
+
+from ..concepts import Prior
+from ..concepts.equations import log_likelihood
+
+
+def potential(points: np.ndarray, examples: list[int], position: np.ndarray, prior: Prior) -> float:
+    """V at the position (m, s), up to a constant."""
+    m, s = position
+    by_precision = precision_potential(s, prior.precision_shape, prior.slab_scale(len(s)))
+    by_prior = np.sum(0.5 * (m / prior.prototype_sd) ** 2 + by_precision)
+    return by_prior - log_likelihood(points, examples, m, np.exp(s), prior)
 
 
 def precision_potential(s: float, shape: float, scale: float) -> float:

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from bclwidgets.arguments import number
-from .forces import empty_field, survey
-from bclwidgets.concepts import Prior
-from bclwidgets.concepts.model.examples import Examples, names_concepts
-from bclwidgets.concepts.model.problem import pose
-from bclwidgets.mechanics.checks import finite_array
+from ..arguments import number
+from ..concepts import Prior
+from ..concepts.model.examples import Examples, names_concepts
+from ..concepts.model.problem import make_problem
+from ..mechanics.checks import finite_array
+from .forces import evaluate, new_forces
 
 BRIDGE_PRIOR = Prior(spike_probability=0)
 MAX_OBJECTS = 5_000
@@ -23,9 +23,6 @@ REACH = 50.0  # of m and of log τ; the distances stay far inside float32
 FIXED = {
     "spike_probability": (0, "the spike is at log τ = -∞, where no particle can go"),
     "standardize": (True, "one mass suits every feature only if they share a unit"),
-    "floor": (0, "the particle's force is that of the model with no floor"),
-    "distance": ("city-block", "the particle's force is that of the city-block distance"),
-    "sampling": ("strong", "the particle's force is that of strong sampling"),
 }
 
 
@@ -45,7 +42,8 @@ class ConceptLandscape:
         named: Any = examples if names_concepts(examples) else {"concept": examples}
         if len(named) > 1:
             raise ValueError(f"A particle is one concept, not {len(named)}. Give one at a time.")
-        self.objects, checked, self.prior, self.units, self.model = pose(objects, named, prior)
+        problem = make_problem(objects, named, prior)
+        self.objects, checked, self.prior, self.units, self.model = problem
         (self.examples,) = checked.values()
         self.features = self.objects.columns[self.units.used]
         for name, (value, reason) in FIXED.items():
@@ -64,11 +62,11 @@ class ConceptLandscape:
         return self.model.columns[:, self.model.examples].T
 
     def __call__(self, position: ArrayLike) -> np.ndarray:
-        return self._survey(position)[0]
+        return self._evaluate(position)[0]
 
     def gradient(self, position: ArrayLike) -> np.ndarray:
         """∇V, in the shape of `position`. On a crease it is the mean of the two sides'."""
-        return self._survey(position)[1]
+        return self._evaluate(position)[1]
 
     def checked(self, name: str, position: object) -> np.ndarray:
         """`position` as an array whose last axes are 2 × features."""
@@ -86,9 +84,9 @@ class ConceptLandscape:
     def __repr__(self) -> str:
         return f"<ConceptLandscape over {2 * len(self.features)} coordinates>"
 
-    def _survey(self, position: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    def _evaluate(self, position: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         array = self.checked("position", position)
         positions = array.reshape(-1, *array.shape[-2:])
         heights, slopes = np.empty(len(positions)), np.empty_like(positions)
-        survey(self.model, positions, empty_field(self.model), heights, slopes)
+        evaluate(self.model, positions, new_forces(self.model), heights, slopes)
         return heights.reshape(array.shape[:-2])[()], slopes.reshape(array.shape)

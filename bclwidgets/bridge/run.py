@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from ..concepts import Posterior
 from .landscape import ConceptLandscape
 from .langevin import Bath, Record
-from bclwidgets.concepts import Posterior
 
 WARM_UP = 0.1  # the share of the time so far that averages leave out, to forget the start
 BATCHES = 20
@@ -76,14 +76,14 @@ class ConceptRun:
 
     def gap(self, posterior: Posterior) -> float:
         """The largest difference, over the objects, between `inness` and the posterior's."""
-        return float(np.abs(self.inness.to_numpy() - self._rival(posterior)).max())
+        return float(np.abs(self.inness.to_numpy() - self._sampled_inness(posterior)).max())
 
     def gaps(self, posterior: Posterior) -> pd.Series:
         """What `gap` was at earlier times, evenly spaced on a log scale."""
         marks = np.geomspace(self.time[1], self.time[-1], GAP_TIMES)
         times = self.time[np.unique(np.searchsorted(self.time[:-1], marks))]
         means = [self._mean(self._record.inness_sum, *self._span(time)) for time in times]
-        gaps = np.abs(means - self._rival(posterior)).max(axis=1)
+        gaps = np.abs(means - self._sampled_inness(posterior)).max(axis=1)
         return pd.Series(gaps, pd.Index(times, name="time"), name="gap")
 
     def __repr__(self) -> str:
@@ -97,7 +97,7 @@ class ConceptRun:
     def _mean(self, sums: np.ndarray, first: int, last: int) -> np.ndarray:
         return sums[first + 1 : last + 1].sum(axis=0) / (self.time[last] - self.time[first])
 
-    def _rival(self, posterior: Posterior) -> np.ndarray:
+    def _sampled_inness(self, posterior: Posterior) -> np.ndarray:
         names = self.landscape.objects.index
         if isinstance(posterior, Posterior) and posterior.objects.index.equals(names):
             for concept, examples in posterior.examples.items():

@@ -2,34 +2,38 @@
 
 import itertools
 import math
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from bclwidgets.arguments import number, whole_number
-from .forces import empty_field
+from ..arguments import number, whole_number
+from ..concepts import Prior
+from ..concepts.model.examples import Examples
+from ..mechanics.checks import non_negative, positive
+from ..pieces import Pieces, finish
+from .forces import new_forces
 from .landscape import BRIDGE_PRIOR, ConceptLandscape
-from .langevin import Bath, Particle, Record, advance
+from .langevin import Bath, Record, State, advance
 from .run import ConceptRun
-from bclwidgets.concepts import Prior
-from bclwidgets.concepts.model.examples import Examples
-from bclwidgets.mechanics.checks import non_negative, positive
 
-START = (-2.0, -3.0)  # a vague concept, well to one side
+START = (-2.0, -3.0)  # a broad concept, well to one side
 DURATION = 100_000.0
 MAX_HEAT = 100.0
 OPENING = 50.0  # the time that is recorded densely
 OPENING_ROWS = 501
 LATER_ROWS = 800
-STRIDE = 0.35  # the longest step for one feature, in radians of the fastest oscillation
+LONGEST_STEP = 0.35  # for one feature, in radians of the fastest oscillation
 RELAXATIONS = 50  # a cold particle gets so many before it may be called at rest
+REST_ENERGY = 1e-4  # and may have lost only so much in the later half of its run
+LEAST_DAMPING, LEAST_HEAT = 0.01, 0.001  # keep steps from vanishing with the friction or the heat
 
 # Work is counted in cells, not timed, so that a run ends in the same way on every machine.
 PIECE_WORK = 5_000_000  # about 5 ms
 MAX_WORK = 3 * 10**11  # a few minutes
+OBJECT_PASSES, PASS_OVERHEAD, EXAMPLE_WORK = 2, 64, 4  # a step's cost, beside its features' cells
 PATIENCE = 100  # pieces before the pace is judged, since a run may start on a steep wall
 
 
@@ -50,46 +54,35 @@ def simulate_concept(
     At `heat` Θ = 0 the concept settles in a minimum of V. At 1 it samples the posterior.
     `start` is (m, log τ): two numbers, or two rows with a number for each feature.
     """
-    pieces = simulate_concept_in_pieces(
-        ConceptLandscape(objects, examples, prior),
-        beta=beta,
-        mass=mass,
-        heat=heat,
-        duration=duration,
-        start=start,
-        seed=seed,
-    )
-    return deque(filter(None, pieces), maxlen=1).pop()
+    landscape = ConceptLandscape(objects, examples, prior)
+    return finish(simulate_concept_in_pieces(landscape, beta, mass, heat, duration, start, seed))
 
 
 def simulate_concept_in_pieces(
     landscape: ConceptLandscape,
-    *,
     beta: float,
     mass: float,
     heat: float,
     duration: float,
     start: ArrayLike,
     seed: int,
-) -> Iterator[ConceptRun | None]:
+) -> Pieces[ConceptRun]:
     """The run so far, every few milliseconds, or None if it has not grown. The last is whole."""
     beta, mass = non_negative("beta", beta), positive("mass", mass)
-    heat, duration = (
-        number("heat", heat, at_least=0, at_most=MAX_HEAT),
-        positive("duration", duration),
-    )
+    heat = number("heat", heat, at_least=0, at_most=MAX_HEAT)
+    duration = positive("duration", duration)
     position = landscape.checked("start", start)
     if position.ndim > 2:
         raise ValueError(f"start must be one position, not an array of shape {position.shape}.")
     generator = np.random.default_rng(whole_number("seed", seed))
     # A step across a crease adds a false heat, which grows as the step's square. Steps are shorter
     # where there is little friction to carry it off, or little true heat to hide it.
-    cooling = min(1.0, (beta + 0.01 / duration) * math.sqrt(mass))
-    stride = STRIDE * math.sqrt(mass * cooling) * min(1.0, heat + 0.001) ** (1 / 3)
+    cooling = min(1.0, (beta + LEAST_DAMPING / duration) * math.sqrt(mass))
+    step = LONGEST_STEP * math.sqrt(mass * cooling) * min(1.0, heat + LEAST_HEAT) ** (1 / 3)
     # Among several features the stiffest sets the step, so that most have finer steps than needed.
-    stride *= min(2.0, math.sqrt(len(landscape.features)))
-    bath = Bath(beta, mass, heat, stride)
-    return _pieces(landscape, bath, position, _blank_record(landscape, duration), generator)
+    step *= min(2.0, math.sqrt(len(landscape.features)))
+    state = State(position, np.zeros_like(position), np.zeros(1), new_forces(landscape.model))
+    return _pieces(landscape, Bath(beta, mass, heat, step), state, duration, generator)
 
 
 def _blank_record(landscape: ConceptLandscape, duration: float) -> Record:
@@ -109,33 +102,31 @@ def _blank_record(landscape: ConceptLandscape, duration: float) -> Record:
 
 
 def _pieces(
-    landscape: ConceptLandscape,
-    bath: Bath,
-    position: np.ndarray,
-    record: Record,
-    generator: np.random.Generator,
-) -> Iterator[ConceptRun | None]:
-    model, duration = landscape.model, record.time[-1]
-    particle, field = Particle(position, np.zeros_like(position), np.zeros(1)), empty_field(model)
+    landscape: ConceptLandscape, bath: Bath, state: State, duration: float, generator: Generator
+) -> Pieces[ConceptRun]:
+    model, record = landscape.model, _blank_record(landscape, duration)
     features, width = model.columns.shape
-    step_work = (features + 2) * (width + 64) + 4 * len(model.examples)
-    noise, rows = np.zeros((max(1, PIECE_WORK // step_work), *position.shape)), 0
+    passes, n_examples = features + OBJECT_PASSES, len(model.examples)
+    step_work = passes * (width + PASS_OVERHEAD) + EXAMPLE_WORK * n_examples
+    noise, rows = np.zeros((max(1, PIECE_WORK // step_work), *state.position.shape)), 0
     for piece in itertools.count(1):
         if bath.heat:
             generator.standard_normal(out=noise)
-        before, rows = rows, advance(model, bath, particle, field, noise, record, rows)
+        before, rows = rows, advance(model, bath, state, noise, record, rows)
         if rows > before and _is_at_rest(bath, record, rows):
             rows = _stay(record, rows)
-        yield ConceptRun(landscape, bath, record, rows) if rows > max(before, 1) else None
-        if rows == len(record.time):
-            return
-        within_reach = particle.time[0] * MAX_WORK / (piece * PIECE_WORK)
+        run = ConceptRun(landscape, bath, record, rows) if rows > max(before, 1) else None
+        yield run
+        if run and rows == len(record.time):
+            return run
+        within_reach = state.time[0] * MAX_WORK / (piece * PIECE_WORK)
         if piece >= PATIENCE and not within_reach >= duration:
-            raise ValueError(
-                f"This run needs too many steps: a few minutes would take it to about t = "
-                f"{within_reach:.2g}, of {duration:g}. Shorten the duration, or raise the mass or "
-                "the friction. Many examples and high precisions also make the steps short."
-            )
+            break
+    raise ValueError(
+        f"This run needs too many steps: a few minutes would take it to about t = "
+        f"{within_reach:.2g}, of {duration:g}. Shorten the duration, or raise the mass or "
+        "the friction. Many examples and high precisions also make the steps short."
+    )
 
 
 def _is_at_rest(bath: Bath, record: Record, rows: int) -> bool:
@@ -145,7 +136,8 @@ def _is_at_rest(bath: Bath, record: Record, rows: int) -> bool:
     time, energy = record.time[:rows], record.kinetic[:rows] + record.potential[:rows]
     ringing, creeping = 1 / bath.beta, bath.beta * bath.mass
     halfway = np.searchsorted(time, time[-1] / 2, side="right") - 1
-    return time[-1] >= RELAXATIONS * max(ringing, creeping) and energy[-1] > energy[halfway] - 1e-4
+    waited = time[-1] >= RELAXATIONS * max(ringing, creeping)
+    return waited and energy[-1] > energy[halfway] - REST_ENERGY
 
 
 def _stay(record: Record, rows: int) -> int:

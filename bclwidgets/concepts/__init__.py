@@ -1,4 +1,4 @@
-"""Bayesian learning of concepts from a few positive examples. `__init__.pyi` lists the names."""
+"""Bayesian concept learning. `equations.py` states it, and `__init__.pyi` lists the names."""
 
 import lazy_loader
 

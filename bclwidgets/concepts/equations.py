@@ -1,22 +1,27 @@
-"""The concept model in plain NumPy. The fast kernels are tested against these functions.
+"""The concept model in plain NumPy. The kernels are tested against it, and lessons set parts of it.
 
-`points` is objects × features. `prototype` and `precision` have one number for each feature.
-`examples` lists rows of `points`.
+    τ_j = 0 with the spike probability p, and otherwise ~ Gamma(shape, scale)      precision
+    m_j ~ Normal(0, sd)                                                            prototype
+    g_i = floor + exp(-Σ_j τ_j |x_ij - m_j|)                                       in-ness
+    P(an example is object i) = g_i / Σ_k g_k
+
+`points` is x, objects × features, and `examples` lists some of its rows.
 """
 
 import math
 
 import numpy as np
 
-
-def cosine(a: np.ndarray, b: np.ndarray) -> float:
-    """The cosine of the angle between two vectors."""
-    return a @ b / (np.linalg.norm(a) * np.linalg.norm(b))
+from .model.prior import Prior
 
 
-def standardize(points: np.ndarray) -> np.ndarray:
-    """Each feature with mean 0 and standard deviation 1."""
-    return (points - points.mean(axis=0)) / points.std(axis=0)
+def log_prior(prototype: np.ndarray, precision: np.ndarray, p: float, prior: Prior) -> float:
+    """The log prior of one hypothesis, given the spike probability."""
+    shape, scale, sd = prior.precision_shape, prior.slab_scale(len(precision)), prior.prototype_sd
+    normal = -0.5 * (prototype / sd) ** 2 - math.log(sd * math.sqrt(2 * math.pi))
+    x = precision[precision > 0] / scale
+    gamma = (shape - 1) * np.log(x) - x - math.lgamma(shape) - math.log(scale)
+    return normal.sum() + gamma.sum() + np.log(np.where(precision > 0, 1 - p, p)).sum()
 
 
 def city_block(points: np.ndarray, prototype: np.ndarray, precision: np.ndarray) -> np.ndarray:
@@ -31,11 +36,21 @@ def squared_distance(
     return (points - prototype) ** 2 @ precision
 
 
-def raw_inness(
-    points: np.ndarray, prototype: np.ndarray, precision: np.ndarray, floor: float = 0.0
-) -> np.ndarray:
-    """g_i = floor + exp(-city-block distance) for each object i, under one hypothesis."""
-    return floor + np.exp(-city_block(points, prototype, precision))
+def share(x: np.ndarray, prototype: np.ndarray, precision: np.ndarray, prior: Prior) -> np.ndarray:
+    """One feature's term in whichever of those sums the prior chooses."""
+    gap = np.abs(x - prototype)
+    return precision * (gap**2 if prior.distance == "squared" else gap)
+
+
+def empty_share(known: np.ndarray) -> np.ndarray:
+    """An empty cell's factor in g is the mean of the known cells', given along the last axis."""
+    least = known.min(axis=-1, keepdims=True)
+    return least - np.log(np.exp(least - known).mean(axis=-1, keepdims=True))
+
+
+def raw_inness(distance: np.ndarray, floor: float | np.ndarray) -> np.ndarray:
+    """g = floor + exp(-distance)."""
+    return floor + np.exp(-distance)
 
 
 def relative_inness(raw: np.ndarray) -> np.ndarray:
@@ -58,46 +73,13 @@ def weak_log_likelihood(raw: np.ndarray, examples: list[int]) -> float:
     return np.log(raw[examples]).sum()
 
 
-def log_prior(
-    prototype: np.ndarray,
-    precision: np.ndarray,
-    spike_probability: float,
-    shape: float,
-    scale: float,
-    sd: float,
+def log_likelihood(
+    points: np.ndarray, examples: list[int], prototype: np.ndarray, tau: np.ndarray, prior: Prior
 ) -> float:
-    """The log prior of one hypothesis: normal prototypes, and precisions from spike or slab."""
-    total = np.sum(-0.5 * (prototype / sd) ** 2 - math.log(sd * math.sqrt(2 * math.pi)))
-    for tau in precision:
-        if tau == 0:
-            total += np.log(spike_probability)
-        else:
-            gamma = (shape - 1) * math.log(tau / scale) - tau / scale - math.lgamma(shape)
-            total += np.log(1 - spike_probability) + gamma - math.log(scale)
-    return total
-
-
-def relevance(spike_probability: float, evidence: float) -> float:
-    """The chance that a feature matters, if that makes the examples `evidence` times as likely."""
-    slab = (1 - spike_probability) * evidence
-    return slab / (slab + spike_probability)
-
-
-def mean_spike_probability(ignored: int, used: int) -> float:
-    """The mean of p, which is Beta(2, 2) at first, after so many features of each kind."""
-    return (2 + ignored) / (4 + ignored + used)
-
-
-def standard_error(means: np.ndarray) -> float:
-    """The standard error of the mean of several independent chains' means."""
-    return np.std(means, ddof=1) / np.sqrt(len(means))
-
-
-def on_floor(least_distances: np.ndarray, floor: float) -> float:
-    """The share of draws in which even the best member's exp(-distance) is below the floor."""
-    return np.mean(np.exp(-least_distances) < floor)
-
-
-def acceptance(log_current: float, log_proposed: float) -> float:
-    """Metropolis' chance of moving to a symmetric proposal, from two log posteriors."""
-    return np.exp(min(0.0, log_proposed - log_current))
+    """The whole model, from one hypothesis to the log chance of the examples."""
+    distance = np.zeros(len(points))
+    for x, m, precision in zip(points.T, prototype, tau, strict=True):
+        shares = share(x, m, precision, prior)
+        distance += np.where(np.isnan(x), empty_share(shares[~np.isnan(x)]), shares)
+    sampling = strong_log_likelihood if prior.sampling == "strong" else weak_log_likelihood
+    return sampling(raw_inness(distance, prior.floor), examples)

@@ -3,17 +3,17 @@
 import contextlib
 import itertools
 import warnings
-from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-from bclwidgets.arguments import number, whole_number
-from .sampler.chains import Chains, checkpoints, sweep_work
+from ..arguments import number, whole_number
+from ..pieces import Pieces
 from .model.examples import Examples
-from .model.problem import Problem, pose
-from .posterior import Posterior
 from .model.prior import Prior
+from .model.problem import Problem, make_problem
+from .posterior import Posterior
+from .sampler.chains import Chains, checkpoints
 
 MIN_SWEEPS = 256  # before this, chains that agree may just not have left their starts
 MAX_SWEEPS = 2**19
@@ -39,12 +39,13 @@ def learn_concepts(
     within `tolerance`. If `max_sweeps` (by default, a few minutes' work) comes first, it warns and
     `converged` is False. `progress` forces the bar on or off; by default only long runs show it.
     """
-    problem = pose(objects, examples, prior)
+    pieces = refine_concepts(
+        objects, examples, prior=prior, tolerance=tolerance, seed=seed, max_sweeps=max_sweeps
+    )
     with contextlib.ExitStack() as stack:
         bar = None
-        for posterior in filter(None, _refine(problem, tolerance, seed, max_sweeps)):
-            long = posterior.sweeps * sweep_work(problem.model) > LONG_WORK
-            if bar is None and (long if progress is None else progress):
+        for posterior in filter(None, pieces):
+            if bar is None and (posterior.work > LONG_WORK if progress is None else progress):
                 bar = stack.enter_context(_progress_bar())
             if bar is not None:
                 bar.update(posterior.progress - bar.n)
@@ -61,36 +62,30 @@ def refine_concepts(
     tolerance: float = 0.01,
     seed: int = 0,
     max_sweeps: int | None = None,
-) -> Iterator[Posterior | None]:
+) -> Pieces[Posterior]:
     """Ever sharper posteriors, the last of which is `learn_concepts`' answer.
 
     Every step is short, and gives None if it has nothing new to show. Stop iterating to stop.
     Bad arguments raise at once, not at the first step.
     """
-    return _refine(pose(objects, examples, prior), tolerance, seed, max_sweeps)
-
-
-def _refine(
-    problem: Problem, tolerance: float, seed: int, max_sweeps: int | None
-) -> Iterator[Posterior | None]:
+    problem = make_problem(objects, examples, prior)
     tolerance = number("tolerance", tolerance, at_least=1e-6, at_most=1)
+    chains = Chains(problem.model, whole_number("seed", seed))
     if max_sweeps is None:
-        max_sweeps = max(MIN_SWEEPS, min(MAX_SWEEPS, MAX_WORK // sweep_work(problem.model)))
-    max_sweeps = whole_number("max_sweeps", max_sweeps, at_least=4)
-    return _steps(problem, Chains(problem.model, whole_number("seed", seed)), tolerance, max_sweeps)
+        max_sweeps = max(MIN_SWEEPS, min(MAX_SWEEPS, MAX_WORK // chains.sweep_work))
+    return _steps(problem, chains, tolerance, whole_number("max_sweeps", max_sweeps, at_least=4))
 
 
 def _steps(
     problem: Problem, chains: Chains, tolerance: float, max_sweeps: int
-) -> Iterator[Posterior | None]:
-    progress, counted = 0.0, 0
-    for checkpoint in checkpoints():
-        until = min(checkpoint, max_sweeps)
-        for level in chains.advance(until):
-            if not level:
+) -> Pieces[Posterior]:
+    progress, counted, ends = 0.0, 0, checkpoints()
+    while True:
+        until = min(next(ends), max_sweeps)
+        for summary in chains.advance(until):
+            if summary is None:
                 yield None
                 continue
-            summary = chains.summary()
             excess = summary.largest_error / tolerance
             converged = chains.sweeps == until >= MIN_SWEEPS and excess <= 1
             finished = converged or chains.sweeps == max_sweeps
@@ -99,9 +94,9 @@ def _steps(
             needed = chains.sweeps if finished else _forecast(chains.sweeps, excess, max_sweeps)
             progress = 1 - (1 - progress) * (needed - chains.sweeps) / (needed - counted)
             counted = chains.sweeps
-            yield Posterior(problem, summary, tolerance, converged, progress)
+            yield (posterior := Posterior(problem, summary, tolerance, converged, progress))
             if finished:
-                return
+                return posterior
 
 
 def _forecast(sweeps: int, excess: float, max_sweeps: int) -> int:

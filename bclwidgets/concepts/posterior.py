@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from bclwidgets.arguments import one_of
+from ..arguments import one_of
 from .analyses import diagnostics, explanations, retrieval
-from .sampler.chains import Summary
-from .sampler.draws import Draws, unpack_draws
+from .analyses.equations import mean_spike_probability
 from .model.examples import object_name
 from .model.problem import Problem
+from .sampler.chains import Summary
+from .sampler.draws import Draws, unpack_draws
+from .sampler.sweeps import INNESS, PRECISION, PREDICTIVE, RAW_INNESS, RELEVANCE
 
 
 class Posterior:
@@ -23,6 +25,7 @@ class Posterior:
     units: how each feature was rescaled.
     converged: whether the run ended with every standard error within `tolerance`.
     progress: from 0 to 1, where 1 means that the run has ended.
+    sweeps, work: how long each chain has run, and the cost of them all, counted in cells.
     """
 
     def __init__(
@@ -32,60 +35,48 @@ class Posterior:
         self.objects, self.examples, self.prior = problem.objects, problem.examples, problem.prior
         self.units = problem.units
         self.tolerance, self.converged, self.progress = tolerance, converged, progress
-        self.sweeps, self.largest_error = summary.sweeps, summary.largest_error
+        self.sweeps, self.work = summary.sweeps, summary.work
+        self.largest_error = summary.largest_error
 
     @cached_property
     def inness(self) -> pd.DataFrame:
         """How good a member each object is, where the best is 1. Objects × concepts."""
-        return self._by_object(np.minimum(self._summary.by_object.mean[:, 0], 1))
+        return self._by_object(INNESS, at_most=1)
 
     @cached_property
     def raw_inness(self) -> pd.DataFrame:
         """In-ness before it is divided by the best object's."""
-        return self._by_object(self._summary.by_object.mean[:, 1])
+        return self._by_object(RAW_INNESS)
 
     @cached_property
     def predictive(self) -> pd.DataFrame:
         """Each object's share of all in-ness: under strong sampling, its chance to come next."""
-        return self._by_object(self._summary.by_object.mean[:, 2])
-
-    @cached_property
-    def error(self) -> pd.DataFrame:
-        """The Monte Carlo standard error of `inness`."""
-        return self._by_object(self._summary.by_object.error[:, 0])
-
-    @cached_property
-    def raw_error(self) -> pd.DataFrame:
-        return self._by_object(self._summary.by_object.error[:, 1])
-
-    @cached_property
-    def predictive_error(self) -> pd.DataFrame:
-        return self._by_object(self._summary.by_object.error[:, 2])
+        return self._by_object(PREDICTIVE)
 
     @cached_property
     def relevance(self) -> pd.DataFrame:
         """The chance that a feature matters; 0 if it never varies. Features × concepts."""
-        return self._by_feature(np.minimum(self._summary.by_feature.mean[:, 0], 1))
+        return self._by_feature(RELEVANCE, at_most=1)
 
     @cached_property
     def precision(self) -> pd.DataFrame:
         """How sharply a feature matters: per unit of it, as rescaled by `units`."""
-        return self._by_feature(self._summary.by_feature.mean[:, 1])
+        return self._by_feature(PRECISION)
 
-    @cached_property
-    def relevance_error(self) -> pd.DataFrame:
-        return self._by_feature(self._summary.by_feature.error[:, 0])
-
-    @cached_property
-    def precision_error(self) -> pd.DataFrame:
-        return self._by_feature(self._summary.by_feature.error[:, 1])
+    # The Monte Carlo standard errors of those five tables.
+    error = cached_property(lambda self: self._by_object(INNESS, error=True))
+    raw_error = cached_property(lambda self: self._by_object(RAW_INNESS, error=True))
+    predictive_error = cached_property(lambda self: self._by_object(PREDICTIVE, error=True))
+    relevance_error = cached_property(lambda self: self._by_feature(RELEVANCE, error=True))
+    precision_error = cached_property(lambda self: self._by_feature(PRECISION, error=True))
 
     @cached_property
     def spike_probability(self) -> float:
         """The posterior mean of the chance that a feature is ignored, or its fixed value."""
         if self.prior.spike_probability is not None:
             return float(self.prior.spike_probability)
-        return explanations.mean_spike_probability(self._summary.by_count)
+        used: Any = np.arange(len(self._summary.by_count))
+        return float(self._summary.by_count @ mean_spike_probability(used[::-1], used))
 
     @cached_property
     def draws(self) -> Draws:
@@ -95,7 +86,7 @@ class Posterior:
     @cached_property
     def on_floor(self) -> pd.Series:
         """By concept, the chance that the floor outweighs every object's exp(-distance)."""
-        sunk = self.draws.least_distance > self._problem.model.horizon
+        sunk = self.draws.least_distance > self._problem.model.floor_distance
         return pd.Series(sunk.mean(axis=(0, 1)), list(self.examples), name="on the floor")
 
     @property
@@ -195,10 +186,12 @@ class Posterior:
         features = [str(column) for column in self.objects.columns]
         return features.index(one_of("feature", str(feature), features))
 
-    def _by_object(self, values: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame(np.maximum(values.T, 0), self.objects.index, list(self.examples))
+    def _by_object(self, row: int, error: bool = False, at_most: float = np.inf) -> pd.DataFrame:
+        values = getattr(self._summary.by_object, "error" if error else "mean")[:, row]
+        return pd.DataFrame(values.T.clip(0, at_most), self.objects.index, list(self.examples))
 
-    def _by_feature(self, values: np.ndarray) -> pd.DataFrame:
+    def _by_feature(self, row: int, error: bool = False, at_most: float = np.inf) -> pd.DataFrame:
+        values = getattr(self._summary.by_feature, "error" if error else "mean")[:, row]
         table = np.zeros((self.objects.shape[1], len(self.examples)))
-        table[self._problem.units.used] = np.maximum(values.T, 0)
+        table[self.units.used] = values.T.clip(0, at_most)
         return pd.DataFrame(table, self.objects.columns, list(self.examples))

@@ -1,4 +1,6 @@
-"""The concept as a particle, against the NumPy twins, quadrature and the sampler."""
+"""The concept as a particle, against its NumPy statement, quadrature and the sampler."""
+
+import dataclasses
 
 import numpy as np
 import pandas as pd
@@ -8,22 +10,30 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 import bclwidgets as bcl
-from bclwidgets.bridge import BRIDGE_PRIOR, langevin, simulation
-from bclwidgets.bridge.forces import empty_field
-from bclwidgets.bridge import equations as twin
-from bclwidgets.concepts import equations as plain
-from tests.concepts.cases import EXAMPLES, LINE, PLANE, warped
+from bclwidgets.bridge import BRIDGE_PRIOR, equations, langevin, simulation
+from bclwidgets.bridge.forces import new_forces
+from bclwidgets.concepts import DISTANCES, SAMPLINGS
+from bclwidgets.pieces import finish
+from tests.concepts.cases import EXAMPLES, LINE, PLANE
 from tests.concepts.quadrature import exact_posterior
 
-seeded = settings(derandomize=True, deadline=None, max_examples=40)
+seeded = settings(derandomize=True, deadline=None, max_examples=200)
 PRIOR = bcl.Prior(0, precision_shape=1.5, precision_scale=0.8, prototype_sd=1.7)
+GAPPY = PLANE.mask(np.eye(7, 2, -2, bool))
+VARIANTS = [
+    {"floor": 0.05},
+    {"distance": "squared"},
+    {"sampling": "weak"},
+    {"floor": 0.05, "distance": "squared", "sampling": "weak"},
+]
 
 
-def potential(points, examples, position):
-    m, s = position
-    raw = plain.raw_inness(plain.standardize(warped(points)), m, np.exp(s))
-    prior = twin.precision_potential(s, 1.5, 0.8) + 0.5 * (m / 1.7) ** 2
-    return prior.sum() - plain.strong_log_likelihood(raw, examples)
+def stated_potential(landscape):
+    """The statement's V for the landscape's table, examples and prior."""
+    objects = landscape.objects
+    points = landscape.units.to_model(objects.to_numpy(), np.arange(objects.shape[1]))
+    examples = objects.index.get_indexer(landscape.examples)
+    return lambda position: equations.potential(points, examples, position, landscape.prior)
 
 
 def differences(function, position):
@@ -32,46 +42,66 @@ def differences(function, position):
     return np.reshape(slopes, position.shape)
 
 
+@pytest.mark.filterwarnings("ignore:Kept")
 @seeded
-@given(st.integers(2, 60), st.integers(1, 4), st.integers(0, 999))
-def test_the_potential_and_its_gradient_match_the_twins(n_objects, n_features, seed):
+@given(
+    shape=st.tuples(st.integers(4, 60), st.integers(1, 4)),
+    floor=st.sampled_from([0, 1e-13, 1e-3, 0.5]),
+    distance=st.sampled_from(DISTANCES),
+    sampling=st.sampled_from(SAMPLINGS),
+    empty_cells=st.integers(0, 2),
+    reach=st.sampled_from([1, 3]),  # at 3 the prototype is often beyond the data
+    seed=st.integers(0, 999),
+)
+def test_the_potential_and_its_gradient_match_the_statement(
+    shape, floor, distance, sampling, empty_cells, reach, seed
+):
     random = np.random.default_rng(seed)
-    points, position = (
-        random.normal(3, 2, (n_objects, n_features)),
-        random.normal(size=(2, n_features)),
-    )
-    examples = list(random.integers(n_objects, size=3))
-    landscape = bcl.ConceptLandscape(pd.DataFrame(points), map(str, examples), PRIOR)
-    assert landscape(position) == pytest.approx(potential(points, examples, position), abs=1e-3)
-    slopes = differences(lambda at: potential(points, examples, at), position)
+    points, position = random.normal(3, 2, shape), random.normal(size=(2, shape[1]))
+    points[:empty_cells, 0] = np.nan
+    position[0] *= reach
+    position[1] -= np.log(reach)
+    prior = dataclasses.replace(PRIOR, floor=floor, distance=distance, sampling=sampling)
+    examples = map(str, random.integers(shape[0], size=3))
+    landscape = bcl.ConceptLandscape(pd.DataFrame(points), examples, prior)
+    stated = stated_potential(landscape)
+    assert landscape(position) == pytest.approx(stated(position), abs=1e-3)
+    slopes = differences(stated, position)
     np.testing.assert_allclose(landscape.gradient(position), slopes, atol=2e-3)
 
 
-def test_the_twin_of_the_prior_has_its_jacobian():
+@pytest.mark.parametrize("floor", [0, 1e-200])
+def test_the_potential_is_exact_where_the_examples_are_far_out(floor):
+    landscape = bcl.ConceptLandscape(LINE, EXAMPLES, dataclasses.replace(PRIOR, floor=floor))
+    position, stated = np.array([[-1.5], [4.8]]), stated_potential(landscape)
+    assert stated(position) > 150 * len(EXAMPLES)  # well past the range of float32's exp
+    assert landscape(position) == pytest.approx(stated(position), rel=1e-5)
+    np.testing.assert_allclose(landscape.gradient(position), differences(stated, position), 1e-4)
+
+
+def test_the_stated_prior_has_its_jacobian():
     s = np.linspace(-3, 2, 6)
     density = stats.loggamma(1.5, loc=np.log(0.8)).logpdf(s)
-    assert np.ptp(twin.precision_potential(s, 1.5, 0.8) + density) < 1e-12
-    assert np.ptp(twin.precision_potential(s, 0.5, 0.8) + density) > 1
+    assert np.ptp(equations.precision_potential(s, 1.5, 0.8) + density) < 1e-12
+    assert np.ptp(equations.precision_potential(s, 0.5, 0.8) + density) > 1
 
 
-def test_a_step_is_a_push_the_twins_jostle_and_a_push():
+def test_a_step_is_a_push_the_stated_jostle_and_a_push():
     landscape, random = bcl.ConceptLandscape(PLANE, EXAMPLES), np.random.default_rng(0)
     (start, velocity, noise), dt = random.normal(size=(3, 2, 2)), 0.02
-    particle = langevin.Particle(start.copy(), velocity.copy(), np.zeros(1))
+    state = langevin.State(start.copy(), velocity.copy(), np.zeros(1), new_forces(landscape.model))
     record = simulation._blank_record(landscape, dt)._replace(time=np.array([dt]))
-    bath, field = langevin.Bath(0.7, 2.0, 1.5, 1.0), empty_field(landscape.model)
-    langevin.advance(landscape.model, bath, particle, field, noise[None], record, 0)
+    bath = langevin.Bath(0.7, 2.0, 1.5, 1.0)
+    langevin.advance(landscape.model, bath, state, noise[None], record, 0)
 
     before = velocity - dt / 2 * landscape.gradient(start) / 2
-    after = twin.jostle(before, noise, 0.7, 2, 1.5, dt)
+    after = equations.jostle(before, noise, 0.7, 2, 1.5, dt)
     end = start + dt * (before + after) / 2
-    np.testing.assert_allclose(particle.position, end, atol=1e-5)
-    np.testing.assert_allclose(
-        particle.velocity, after - dt / 4 * landscape.gradient(end), atol=1e-5
-    )
+    np.testing.assert_allclose(state.position, end, atol=1e-5)
+    np.testing.assert_allclose(state.velocity, after - dt / 4 * landscape.gradient(end), atol=1e-5)
 
 
-@pytest.mark.parametrize("objects", [LINE, PLANE, PLANE.mask(np.eye(7, 2, -2, bool))])
+@pytest.mark.parametrize("objects", [LINE, PLANE, GAPPY])
 def test_at_heat_one_it_agrees_with_quadrature(objects):
     run = bcl.simulate_concept(objects, EXAMPLES)
     exact = exact_posterior(objects, EXAMPLES, BRIDGE_PRIOR)["inness"]
@@ -103,6 +133,18 @@ def test_at_heat_one_it_agrees_with_learn_concepts(table, examples):
     assert bcl.simulate_concept(objects, examples, duration=30_000).gap(posterior) < 0.03
 
 
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.mark.parametrize("objects", [LINE, GAPPY], ids=["line", "empty cells"])
+def test_at_heat_one_it_agrees_with_learn_concepts_under_its_own_prior_only(objects, variant):
+    prior = dataclasses.replace(PRIOR, **variant)
+    run = bcl.simulate_concept(objects, EXAMPLES, prior=prior)
+    own, other = (
+        run.gap(bcl.learn_concepts(objects, {"c": EXAMPLES}, prior=each, tolerance=0.002))
+        for each in (prior, PRIOR)
+    )
+    assert own < 0.015 and other > 0.03
+
+
 @pytest.mark.parametrize(("beta", "mass", "heat"), [(0.2, 1, 1), (5, 0.3, 2), (1, 10, 0.5)])
 def test_equipartition(beta, mass, heat):
     run = bcl.simulate_concept(PLANE, EXAMPLES, beta=beta, mass=mass, heat=heat, duration=40_000)
@@ -110,13 +152,18 @@ def test_equipartition(beta, mass, heat):
 
 
 def test_cold_it_settles_on_the_most_probable_concept():
-    def height(position):
-        return potential(LINE.to_numpy(), EXAMPLES, position.reshape(2, 1))
-
-    best = optimize.minimize(height, [0, 0], method="Nelder-Mead").x
+    stated = stated_potential(bcl.ConceptLandscape(LINE, EXAMPLES, PRIOR))
+    best = optimize.minimize(lambda at: stated(at[:, None]), [0, 0], method="Nelder-Mead").x
     run = bcl.simulate_concept(LINE, EXAMPLES, prior=PRIOR, heat=0)
     np.testing.assert_allclose(run.position[-1, :, 0], best, atol=0.02)
     assert run.temperature < 1e-3
+
+
+def test_the_pieces_end_with_the_run_that_they_return():
+    arguments = bcl.ConceptLandscape(LINE, EXAMPLES), 0.5, 1, 1, 20_000, (0, 0), 0
+    first, *_, last = filter(None, simulation.simulate_concept_in_pieces(*arguments))
+    assert first.progress < last.progress == 1
+    assert last.inness.equals(finish(simulation.simulate_concept_in_pieces(*arguments)).inness)
 
 
 def test_a_seed_gives_one_path():
@@ -131,6 +178,7 @@ def test_a_seed_gives_one_path():
         ({"mass": 0}, "mass must be greater than 0"),
         ({"start": [1, 2, 3]}, r"start must be \(m, log τ\)"),
         ({"prior": bcl.Prior()}, "spike_probability=0"),
+        ({"prior": bcl.Prior(0, standardize=False)}, "standardize=True"),
         ({"mass": 1e-9}, "too many steps"),
     ],
 )

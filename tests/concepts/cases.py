@@ -36,7 +36,7 @@ def in_grams():
 
 
 def warped(points):
-    """`points` after the warps that a few random values may need, for twins that have none."""
+    """`points` after the warps that a few random values may need, as the statement has none."""
     warps = [fit_warp(column) or np.positive for column in points.T]
     return np.column_stack([warp(column) for warp, column in zip(warps, points.T, strict=True)])
 

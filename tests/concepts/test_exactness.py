@@ -78,7 +78,8 @@ def calibration_p_values(sampled_prior, runs):
         precision = np.where(generator.random((2, 3)) < p, 0, slab)
         prototype = generator.normal(0, BASE.prototype_sd, (2, 3))
         raw = [
-            plain.raw_inness(points, m, tau) for m, tau in zip(prototype, precision, strict=True)
+            plain.raw_inness(plain.city_block(points, m, tau), 0)
+            for m, tau in zip(prototype, precision, strict=True)
         ]
         examples = [generator.choice(len(points), 5, p=plain.predictive(g)) for g in raw]
         draws = learn_concepts(

@@ -1,4 +1,4 @@
-"""The compiled kernels against their plain NumPy twins, and as compiled in other processes."""
+"""The compiled kernels against the NumPy statement, and as compiled in other processes."""
 
 import json
 import os
@@ -18,9 +18,12 @@ from scipy.special import logsumexp
 
 import bclwidgets
 from bclwidgets.concepts import DISTANCES, SAMPLINGS, Prior, learn_concepts
-from bclwidgets.concepts.sampler.chains import Chains
-from bclwidgets.concepts.model.problem import pose
 from bclwidgets.concepts import equations as plain
+from bclwidgets.concepts.analyses.equations import standardize
+from bclwidgets.concepts.model.problem import make_problem
+from bclwidgets.concepts.sampler.chains import Chains
+from bclwidgets.concepts.sampler.equations import acceptance
+from bclwidgets.concepts.sampler.sweeps import LEAST_DISTANCE, LOG_LIKELIHOOD
 from tests.concepts.cases import EXAMPLES, LINE, PLANE, warped
 from tests.concepts.quadrature import exact_posterior
 
@@ -37,21 +40,25 @@ LIKELIHOOD = {"strong": plain.strong_log_likelihood, "weak": plain.weak_log_like
     floor=st.sampled_from([0, 1e-13, 0.1]),
     seed=st.integers(0, 999),
 )
-def test_kernels_match_their_twins(n_objects, n_features, distance, sampling, floor, seed):
+def test_kernels_match_the_statement(n_objects, n_features, distance, sampling, floor, seed):
     generator = np.random.default_rng(seed)
     raw_points = generator.normal(5, 3, (n_objects, n_features))
     examples = list(generator.integers(n_objects, size=3))
     prior = Prior(floor=floor, distance=distance, sampling=sampling)
-    chains = Chains(pose(pd.DataFrame(raw_points), {"c": map(str, examples)}, prior).model, seed)
+    chains = Chains(
+        make_problem(pd.DataFrame(raw_points), {"c": map(str, examples)}, prior).model, seed
+    )
     list(chains.advance(3))  # so few that every sweep is both stored and tallied
     summary = chains.summary()
-    points, expected = plain.standardize(warped(raw_points)), []
+    points, expected = standardize(warped(raw_points)), []
     for state in np.concatenate(list(summary.draws.values()))[:, 0]:
-        precision, prototype = state[:-2].reshape(2, -1)
+        precision, prototype = state[:LEAST_DISTANCE].reshape(2, -1)
         least = DISTANCE[distance](points, prototype, precision).min()
-        assert state[-2] == pytest.approx(least, abs=1e-3)
+        assert state[LEAST_DISTANCE] == pytest.approx(least, abs=1e-3)
         raw = floor + np.exp(-DISTANCE[distance](points, prototype, precision))
-        assert state[-1] == pytest.approx(LIKELIHOOD[sampling](raw, examples), abs=1e-3)
+        assert state[LOG_LIKELIHOOD] == pytest.approx(LIKELIHOOD[sampling](raw, examples), abs=1e-3)
+        whole = plain.log_likelihood(points, examples, prototype, precision, prior)
+        assert whole == pytest.approx(LIKELIHOOD[sampling](raw, examples))
         expected.append([plain.relative_inness(raw), raw, plain.predictive(raw)])
     np.testing.assert_allclose(summary.by_object.mean[0], np.mean(expected, axis=0), atol=1e-4)
 
@@ -72,18 +79,19 @@ def test_float32_holds_up_in_grams_under_a_prior_meant_for_other_units(distance,
     np.testing.assert_allclose(draws.log_likelihood[:, ::10, 0].ravel(), expected, atol=5e-3)
 
 
-def test_the_twins_against_scipy():
+def test_the_statement_against_scipy():
     prototype, precision = np.array([0.3, -2.0]), np.array([0.0, 1.7])
     expected = stats.norm(0, 2).logpdf(prototype).sum() + stats.gamma(0.6, scale=3).logpdf(1.7)
-    result = plain.log_prior(prototype, precision, 0.2, 0.6, 3, 2)
+    result = plain.log_prior(prototype, precision, 0.2, Prior(None, 0.6, 3, 2))
     assert result == pytest.approx(expected + np.log(0.2 * 0.8))
-    assert [plain.acceptance(-1, x) for x in (5, -1 - np.log(4))] == pytest.approx([1, 0.25])
+    assert [acceptance(-1, x) for x in (5, -1 - np.log(4))] == pytest.approx([1, 0.25])
 
 
 SCRIPT = f"""
 import json, sys
 import pandas as pd
-from bclwidgets.concepts import Prior, learn_concepts, sweeps
+from bclwidgets.concepts import Prior, learn_concepts
+from bclwidgets.concepts.sampler import sweeps
 posterior = learn_concepts(
     pd.DataFrame({LINE.to_dict()}), {{"c": {EXAMPLES}}}, prior=Prior(0.5, 1, 2), tolerance=0.002
 )
@@ -97,7 +105,7 @@ def compile_afresh(folder, edit=("", ""), script=SCRIPT, **environment):
     """Run `script` on a copy of the package with no cache, after one edit to the moves."""
     ignore = shutil.ignore_patterns("__pycache__", "bundled")
     shutil.copytree(Path(bclwidgets.__file__).parent, folder / "bclwidgets", ignore=ignore)
-    moves = folder / "bclwidgets/concepts/moves.py"
+    moves = folder / "bclwidgets/concepts/sampler/moves.py"
     source = moves.read_text("utf-8")
     assert edit[0] in source
     moves.write_text(source.replace(*edit), "utf-8")
@@ -146,10 +154,11 @@ SHIFTED = PLANE + np.array([1, -0.5])
 PAIRED = f"""
 import json, sys
 import numpy as np, pandas as pd
-from bclwidgets.concepts import Prior, learn_concepts, model
+from bclwidgets.concepts import Prior, learn_concepts
+from bclwidgets.concepts.sampler import tuning
 answers = []
 for sign, spike in [(1, None), (-1, 0.0)]:
-    model.rival_pairs = lambda *_: np.array([[0, 1, sign]] * 2)
+    tuning.rival_pairs = lambda *_: np.array([[0, 1, sign]] * 2)
     posterior = learn_concepts(
         pd.DataFrame({SHIFTED.to_dict()}), {{"c": {EXAMPLES}}},
         prior=Prior(spike, 2.5, 0.5, 1.2, standardize=False), tolerance=0.001, progress=False,

@@ -2,7 +2,6 @@
 
 import dataclasses
 import gc
-import os
 import threading
 import tracemalloc
 
@@ -12,8 +11,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bclwidgets.concepts import DISTANCES, PUBLISHED_PRIOR, SAMPLINGS, Prior, learn_concepts, refine_concepts
-from bclwidgets.concepts.sampler import chains, cores
+from bclwidgets.concepts import (
+    DISTANCES,
+    PUBLISHED_PRIOR,
+    SAMPLINGS,
+    Prior,
+    learn_concepts,
+    refine_concepts,
+)
+from bclwidgets.concepts.sampler import chains
 from bclwidgets.tables import TableWarning, read_table
 from tests.concepts.cases import EXAMPLES, LINE, PLANE
 
@@ -170,27 +176,21 @@ def test_memory_does_not_grow_with_the_draws():
 
 
 @pytest.mark.parametrize(
-    ("files", "environment", "expected"),
+    ("allowed", "environment", "expected"),
     [
-        ({}, {}, 8),
-        ({"cpu.max": "max 100000\n"}, {}, 8),
-        ({"cpu.max": "250000 100000\n"}, {}, 2),
-        ({"cpu.max": "50000 100000\n"}, {}, 1),
-        ({"cpu/cpu.cfs_quota_us": "300000\n", "cpu/cpu.cfs_period_us": "100000\n"}, {}, 3),
-        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, {}, 8),
-        ({}, {"OMP_NUM_THREADS": "4", "NUMBA_NUM_THREADS": "2"}, 2),
-        ({}, {"OMP_NUM_THREADS": ""}, 8),
+        (8, {}, 8),
+        (3, {}, 3),
+        (3, {"OMP_NUM_THREADS": "4"}, 3),
+        (8, {"OMP_NUM_THREADS": "4"}, 4),
+        (8, {"OMP_NUM_THREADS": "4", "NUMBA_NUM_THREADS": "2"}, 2),
+        (8, {"OMP_NUM_THREADS": "0"}, 8),
     ],
 )
-def test_cores_honour_quotas_and_limits(tmp_path, monkeypatch, files, environment, expected):
-    (tmp_path / "cpu").mkdir()
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    monkeypatch.setattr(cores, "CGROUP", tmp_path)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+def test_cores_honour_the_system_and_limits(monkeypatch, allowed, environment, expected):
+    monkeypatch.setattr("joblib.cpu_count", lambda: allowed)  # it knows affinity and quotas
     for name in ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"):
         monkeypatch.setenv(name, environment.get(name, ""))
-    assert cores.usable_cores() == expected
+    assert chains.usable_cores() == expected
 
 
 @settings(derandomize=True, deadline=None, max_examples=12)

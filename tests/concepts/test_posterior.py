@@ -10,9 +10,15 @@ from hypothesis import strategies as st
 from scipy import signal, stats
 from scipy.spatial.distance import cosine
 
-from bclwidgets.concepts import Prior, average_precision, learn_concepts, principal_components, refine_concepts, similarity
-from bclwidgets.concepts.analyses import diagnostics
-from bclwidgets.concepts import equations as plain
+from bclwidgets.concepts import (
+    Prior,
+    average_precision,
+    learn_concepts,
+    principal_components,
+    refine_concepts,
+    similarity,
+)
+from bclwidgets.concepts.analyses import diagnostics, equations
 from tests.concepts.cases import EXAMPLES, LINE, PLANE
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning:arviz", "ignore:Kept 1 empty cell")
@@ -79,7 +85,7 @@ def test_effective_draws_against_arviz(memory, drift):
     trace = np.maximum(trace, 0)  # ties, as in the spike
     folded = np.abs(trace - np.median(np.delete(trace, 100, axis=1)))
     expected = min(float(arviz.ess(one, method="bulk")) for one in (trace, folded))
-    assert diagnostics.effective_draws(trace) == pytest.approx(expected, rel=0.05)
+    assert diagnostics.diagnose(trace)[1] == pytest.approx(expected, rel=0.05)
 
 
 @settings(derandomize=True, deadline=None)
@@ -95,14 +101,14 @@ def test_r_hat_is_arvizs_default(chains, length, drift, spread, ties, seed):
     arviz = pytest.importorskip("arviz")
     trace = np.random.default_rng(seed).normal(size=(chains, length))
     trace[0] = spread * trace[0] + drift
-    assert diagnostics.r_hat(ties(trace)) == pytest.approx(float(arviz.rhat(ties(trace))))
+    assert diagnostics.diagnose(ties(trace))[0] == pytest.approx(float(arviz.rhat(ties(trace))))
 
 
 def test_a_chain_frozen_at_the_centre_is_seen():
     trace = np.random.default_rng(0).normal(size=(4, 1000))
     trace[0] = 0
-    assert diagnostics.r_hat(trace) == pytest.approx(1.52, abs=0.02)
-    assert diagnostics.effective_draws(trace) < 50
+    assert diagnostics.diagnose(trace)[0] == pytest.approx(1.52, abs=0.02)
+    assert diagnostics.diagnose(trace)[1] < 50
     table = pd.concat({"c": diagnostics.judge({"x": trace})})
     assert "do not agree" in diagnostics.verdict(table)
 
@@ -172,7 +178,7 @@ def test_score_leaves_out_the_examples_and_the_unlabelled():
 def test_similarity_keeps_constant_columns_and_skips_empty_cells():
     objects = pd.DataFrame({"x": [1, 2, 0], "k": 3.0, "y": [np.nan, 5, 1]})
     assert similarity(objects, 1, 2) == pytest.approx(1 - cosine([2, 3, 5], [0, 3, 1]))
-    expected = plain.cosine(np.array([1, 3]), np.array([2, 3]))
+    expected = equations.cosine(np.array([1, 3]), np.array([2, 3]))
     assert similarity(objects * 1e200, 0, 1) == pytest.approx(expected)
     with pytest.raises(ValueError, match="no angle"):
         similarity(objects[["x"]], 1, 2)
@@ -183,7 +189,7 @@ def test_principal_components_against_the_svd(shape):
     generator = np.random.default_rng(0)
     points = generator.normal(size=(shape[0], 2)) * [2, 1] @ generator.normal(size=(2, shape[1]))
     points += generator.normal(size=shape)
-    left, singular, _ = np.linalg.svd(plain.standardize(points), full_matrices=False)
+    left, singular, _ = np.linalg.svd(equations.standardize(points), full_matrices=False)
     components = principal_components(pd.DataFrame(points))
     np.testing.assert_allclose(components.scores.abs(), abs(left * singular)[:, :2], atol=1e-6)
     np.testing.assert_allclose(components.explained, (singular**2 / np.sum(singular**2))[:2])
@@ -191,3 +197,11 @@ def test_principal_components_against_the_svd(shape):
 
 def test_one_feature_has_a_flat_second_component():
     assert list(principal_components(LINE).explained) == pytest.approx([1, 0])
+
+
+@pytest.mark.parametrize("n_objects", [2, 3])
+def test_a_few_objects_with_many_features(n_objects):
+    points = np.random.default_rng(0).normal(size=(n_objects, 500))
+    components = principal_components(pd.DataFrame(points), standardize=False)
+    singular = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
+    np.testing.assert_allclose(np.linalg.norm(components.scores, axis=0), singular[:2], atol=1e-6)

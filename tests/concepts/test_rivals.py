@@ -9,7 +9,8 @@ from pytest import approx
 from scipy import optimize, special, stats
 
 from bclwidgets.concepts import Prior, learn_concepts, learning, refine_concepts
-from bclwidgets.concepts.model.problem import pose
+from bclwidgets.concepts.model.problem import make_problem
+from bclwidgets.concepts.sampler.tuning import tune
 
 
 def copies(signs, noise, kind="band"):
@@ -53,14 +54,14 @@ def test_the_chains_reach_the_top_of_the_ridge_before_they_stop(kind):
 
 def test_only_features_that_would_stick_are_paired():
     objects, examples = copies([1, 0, -1], 0.01)
-    assert pose(objects, examples, Prior()).model.rivals.tolist() == [[0, 2, -1]]
-    assert not len(pose(objects, {"c": examples["c"][:8]}, Prior()).model.rivals)
+    assert tune(make_problem(objects, examples, Prior()).model).rivals.tolist() == [[0, 2, -1]]
+    assert not len(tune(make_problem(objects, {"c": examples["c"][:8]}, Prior()).model).rivals)
 
 
 @pytest.mark.parametrize("stuck", [False, True])
 def test_progress_moves_at_every_step_and_does_not_run_ahead(monkeypatch, stuck):
     if stuck:
-        monkeypatch.setattr("bclwidgets.concepts.rivals.MIN_EXAMPLES", 10**6)
+        monkeypatch.setattr("bclwidgets.concepts.sampler.tuning.MIN_EXAMPLES", 10**6)
     steps = list(refine_concepts(*copies([1, 1, 1], 0.001), max_sweeps=2048))
     progress, sweeps = np.array([(step.progress, step.sweeps) for step in steps]).T
     assert steps[-1].converged != stuck

@@ -11,7 +11,8 @@ from pytest import approx
 from scipy import stats
 
 import bclwidgets as bcl
-from bclwidgets.concepts.model import problem as model, units
+from bclwidgets.concepts.model import problem, units
+from bclwidgets.concepts.model.problem import make_problem
 from bclwidgets.concepts.model.units import units_of
 from tests.concepts.cases import TINY, in_grams, worst_gap
 from tests.concepts.quadrature import exact_posterior
@@ -164,12 +165,12 @@ def test_a_cold_particle_ends_at_the_wolf_in_grams():
 
 def test_a_table_is_scaled_once_while_a_result_holds_it_and_again_if_it_is_edited():
     objects = pd.DataFrame({"x": np.exp(np.arange(9.0))}).rename(index=str)
-    first, second = (model.pose(objects, {"c": [k]}, bcl.Prior()) for k in (0, 1))
+    first, second = (make_problem(objects, {"c": [k]}, bcl.Prior()) for k in (0, 1))
     assert first.model.columns is second.model.columns
-    assert model.pose(objects, {"c": [0]}, bcl.PUBLISHED_PRIOR).units.warps == {}
+    assert make_problem(objects, {"c": [0]}, bcl.PUBLISHED_PRIOR).units.warps == {}
     objects.iloc[0] = 500
-    assert model.pose(objects, {"c": [0]}, bcl.Prior()).model.columns[0, 0] > 0
+    assert make_problem(objects, {"c": [0]}, bcl.Prior()).model.columns[0, 0] > 0
     gc.collect()
-    held = len(units._FITTED), len(model._SCALED)
+    held = len(units._FITTED), len(problem._SCALED)
     del first, second
-    assert (len(units._FITTED), len(model._SCALED)) == (held[0] - 1, held[1] - 1)
+    assert (len(units._FITTED), len(problem._SCALED)) == (held[0] - 1, held[1] - 1)

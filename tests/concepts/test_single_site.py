@@ -7,6 +7,7 @@ import pytest
 
 from bclwidgets.concepts import Prior
 from bclwidgets.concepts.sampler.single_site import single_site_metropolis
+from bclwidgets.pieces import in_pieces
 from tests.concepts.cases import EXAMPLES, LINE, PLANE
 from tests.concepts.quadrature import exact_posterior
 
@@ -38,3 +39,11 @@ def test_a_seed_gives_one_answer_and_bad_counts_a_message():
     assert runs[0].equals(runs[1]) and not runs[0].equals(runs[2])
     with pytest.raises(ValueError, match="draws must be from 1"):
         single_site_metropolis(LINE, {"c": EXAMPLES}, draws=0)
+
+
+def test_a_draft_is_the_run_that_would_have_stopped_there(monkeypatch):
+    monkeypatch.setattr("bclwidgets.concepts.sampler.single_site.PIECE_WORK", 16 * 100)
+    arguments, steps = (LINE, {"c": EXAMPLES}), {"burn": 100, "thin": 100}
+    burning, *drafts = in_pieces(single_site_metropolis)(*arguments, draws=4, **steps)
+    assert burning is None and [draft.progress for draft in drafts] == [0.25, 0.5, 0.75, 1]
+    assert drafts[1].inness.equals(single_site_metropolis(*arguments, draws=2, **steps).inness)

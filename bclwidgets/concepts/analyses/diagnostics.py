@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..sampler.draws import Draws
 from ..model.problem import Problem
+from ..sampler.draws import Draws
 
 MAX_R_HAT = 1.05
 MIN_EFFECTIVE_DRAWS = 200
@@ -26,74 +26,48 @@ def traces(problem: Problem, draws: Draws, concept: int) -> dict[str, np.ndarray
 
 
 def judge(named: dict[str, np.ndarray]) -> pd.DataFrame:
-    rows = [(r_hat(trace), effective_draws(trace)) for trace in named.values()]
-    return pd.DataFrame(rows, list(named), ["r_hat", "effective_draws"])
+    return pd.DataFrame(map(diagnose, named.values()), list(named), ["r_hat", "effective_draws"])
 
 
-def r_hat(trace: np.ndarray) -> float:
-    """Rank-normalised split R-hat of chains × draws: near 1 if they agree, NaN if it cannot say.
+def diagnose(trace: np.ndarray) -> tuple[float, float]:
+    """Rank-normalised split R-hat of chains × draws, and how many independent draws they are worth.
 
-    It is the larger of two (Vehtari and others, 2021). That of the draws sees chains in different
-    places, and that of their distances from the median sees chains with different spreads.
+    R-hat is near 1 if the chains agree, and both are NaN if the draws cannot say. Each is the worse
+    of two (Vehtari and others, 2021). That of the draws sees chains in different places, and that
+    of their distances from the median sees chains with different spreads.
     """
-    halves = _halves(trace)
-    return float(np.fmax(_r_hat(halves), _r_hat(_folded(halves))))
-
-
-def effective_draws(trace: np.ndarray) -> float:
-    """How many independent draws these are worth, for their centre or their spread if fewer."""
-    halves = _halves(trace)
-    return float(np.fmin(_effective_draws(halves), _effective_draws(_folded(halves))))
-
-
-def _halves(trace: np.ndarray) -> np.ndarray:
-    """Each half of a chain as a chain, so that a drift shows as a disagreement."""
+    # Each half of a chain counts as a chain, so that a drift shows as a disagreement.
     half = trace.shape[1] // 2
-    return np.concatenate([trace[:, :half], trace[:, -half:]]) if half >= 2 else np.zeros(1)
+    halves = np.concatenate([trace[:, :half], trace[:, -half:]]) if half >= 2 else np.zeros(1)
+    r_hats, draws = zip(_of_ranks(halves), _of_ranks(abs(halves - np.median(halves))), strict=True)
+    return float(np.fmax(*r_hats)), float(np.fmin(*draws))
 
 
-def _folded(halves: np.ndarray) -> np.ndarray:
-    return np.abs(halves - np.median(halves))
-
-
-def _r_hat(halves: np.ndarray) -> float:
-    scores = _normal_scores(halves)
-    if scores is None:
-        return np.nan
-    within, overall = _variances(scores)
-    return float(np.sqrt(overall / within)) if within > 1e-20 else np.inf
-
-
-def _effective_draws(halves: np.ndarray) -> float:
-    """By Geyer's initial monotone sequence."""
-    scores = _normal_scores(halves)
-    if scores is None:
-        return np.nan
-    length = scores.shape[1]
-    spectrum = np.fft.rfft(scores - scores.mean(axis=1, keepdims=True), 2 * length)
-    covariance = np.fft.irfft(np.abs(spectrum) ** 2)[:, :length].mean(axis=0) / length
-    within, overall = _variances(scores)
-    correlation = np.append(1, 1 - (within - covariance[1:]) / overall)
-    pairs = correlation[: length - length % 2].reshape(-1, 2).sum(axis=1)
-    time = 2 * np.maximum(np.minimum.accumulate(pairs), 0).sum() - 1
-    return float(scores.size / max(time, 1 / np.log10(scores.size)))
-
-
-def _normal_scores(halves: np.ndarray) -> np.ndarray | None:
-    """Ranks turned into normal quantiles, or None if all the draws are the same."""
-    from scipy.special import ndtri
+def _of_ranks(halves: np.ndarray) -> tuple[float, float]:
+    """Both figures for the ranks, turned into normal quantiles."""
+    from scipy.special import ndtri  # scipy.stats, which has ranks, takes 0.6 s to import
 
     _, inverse, counts = np.unique(halves, return_inverse=True, return_counts=True)
     if len(counts) == 1:
-        return None
+        return np.nan, np.nan
     rank = np.cumsum(counts) - (counts - 1) / 2  # tied draws share their mean rank
-    return ndtri((rank - 3 / 8) / (halves.size + 1 / 4))[inverse].reshape(halves.shape)
-
-
-def _variances(scores: np.ndarray) -> tuple[float, float]:
-    """The variance within chains, and the estimate that also counts their disagreement."""
+    scores = ndtri((rank - 3 / 8) / (halves.size + 1 / 4))[inverse].reshape(halves.shape)
+    # The variance within chains, and the estimate that also counts their disagreement.
     within = scores.var(axis=1, ddof=1).mean()
-    return within, scores.var(axis=1).mean() + scores.mean(axis=1).var(ddof=1)
+    overall = scores.var(axis=1).mean() + scores.mean(axis=1).var(ddof=1)
+    r_hat = np.sqrt(overall / within) if within > 1e-20 else np.inf
+    return r_hat, _effective_draws(scores, within, overall)
+
+
+def _effective_draws(scores: np.ndarray, within: float, overall: float) -> float:
+    """By Geyer's initial monotone sequence."""
+    length = scores.shape[1]
+    spectrum = np.fft.rfft(scores - scores.mean(axis=1, keepdims=True), 2 * length)
+    covariance = np.fft.irfft(np.abs(spectrum) ** 2)[:, :length].mean(axis=0) / length
+    correlation = np.append(1, 1 - (within - covariance[1:]) / overall)
+    pairs = correlation[: length - length % 2].reshape(-1, 2).sum(axis=1)
+    time = 2 * np.maximum(np.minimum.accumulate(pairs), 0).sum() - 1
+    return scores.size / max(time, 1 / np.log10(scores.size))
 
 
 def verdict(table: pd.DataFrame) -> str:
@@ -125,21 +99,12 @@ def to_arviz(problem: Problem, draws: Draws) -> Any:
         raise ImportError("to_arviz needs ArviZ. Install it with: pip install arviz") from error
     used = problem.units.used
     posterior = {"precision": draws.precision[..., used], "prototype": draws.prototype[..., used]}
+    dims = {name: ["concept", "feature"] for name in posterior} | {"examples": ["concept"]}
+    coords = {"concept": list(problem.examples), "feature": list(problem.objects.columns[used])}
     if problem.prior.spike_probability is None:
         posterior["spike_probability"] = draws.spike_probability
     groups = {"posterior": posterior, "log_likelihood": {"examples": draws.log_likelihood}}
-    labels = {
-        "coords": {
-            "concept": list(problem.examples),
-            "feature": list(problem.objects.columns[used]),
-        },
-        "dims": {
-            "precision": ["concept", "feature"],
-            "prototype": ["concept", "feature"],
-            "examples": ["concept"],
-        },
-    }
     from_dict: Any = arviz.from_dict
     if arviz.__version__.startswith("0."):
-        return from_dict(**groups, **labels)
-    return from_dict(groups, **labels)
+        return from_dict(**groups, coords=coords, dims=dims)
+    return from_dict(groups, coords=coords, dims=dims)

@@ -7,14 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..sampler.draws import Draws
-from ..model.problem import Problem
+from .. import equations
 from ..model.prior import SPIKE_PSEUDOCOUNT
+from ..model.problem import Problem
+from ..sampler.draws import Draws
 
 MAX_DRAWS = 1024
 MAX_GRID_POINTS = 1_000_000
 QUANTILES = 256  # stand in for a long column when an empty cell is averaged over it
 MESH = 40  # cells along each side, where a crowded plane is thinned
+MAX_DISTANCE = 80  # the in-ness of anything further would be subnormal in float32, and slow
 BLOCK = 2**17  # numbers in a temporary array: small enough to stay in the processor's cache
 
 
@@ -46,8 +48,7 @@ class _Axis:
         self._column = problem.objects.to_numpy()[:, feature]
         self.precision = draws.precision[:, ::step, concept, feature].reshape(-1, 1)
         self.prototype = self.rescaled(draws.prototype[:, ::step, concept, feature]).reshape(-1, 1)
-        self.squared = problem.model.squared
-        self.used = problem.units.used[feature]
+        self.prior, self.used = problem.prior, problem.units.used[feature]
 
     def cells(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         return self.rescaled(self._column[rows])
@@ -56,21 +57,13 @@ class _Axis:
         """Draws × values."""
         if not self.used:
             return np.zeros((len(self.precision), len(values)))
-        shares = np.abs(values - self.prototype)
-        shares *= self.precision * shares if self.squared else self.precision
+        shares = equations.share(values, self.prototype, self.precision, self.prior)
         if np.isnan(values).any():
-            shares[:, np.isnan(values)] = self.empty_share()
+            known = np.sort(self.cells(~np.isnan(self._column)))
+            count = min(len(known), QUANTILES)
+            known = known[((np.arange(count) + 0.5) * len(known) / count).astype(int)]
+            shares[:, np.isnan(values)] = equations.empty_share(self.shares(known))
         return shares
-
-    def empty_share(self) -> np.ndarray:
-        known = self.cells(~np.isnan(self._column))
-        if len(known) > QUANTILES:
-            known = np.sort(known)[
-                ((np.arange(QUANTILES) + 0.5) * len(known) / QUANTILES).astype(int)
-            ]
-        shares = self.shares(known)
-        least = shares.min(axis=1, keepdims=True)
-        return least - np.log(np.exp(least - shares).mean(axis=1, keepdims=True))
 
 
 def excess(problem: Problem, draws: Draws, concept: int, row: int) -> np.ndarray:
@@ -86,12 +79,7 @@ def excess(problem: Problem, draws: Draws, concept: int, row: int) -> np.ndarray
 
 
 def plane(
-    problem: Problem,
-    draws: Draws,
-    concept: int,
-    features: tuple[int, int],
-    x: ArrayLike,
-    y: ArrayLike,
+    problem: Problem, draws: Draws, concept: int, pair: tuple[int, int], x: ArrayLike, y: ArrayLike
 ) -> np.ndarray:
     """The mean of min(1, g(point) / max_k g_k) on a grid, with g made of two features alone."""
     x, y = _coordinates("x", x), _coordinates("y", y)
@@ -99,28 +87,25 @@ def plane(
         raise ValueError(
             f"The grid may have at most {MAX_GRID_POINTS:,} points. Use a coarser one."
         )
-    across, up = (_Axis(problem, draws, concept, feature) for feature in features)
+    across, up = (_Axis(problem, draws, concept, feature) for feature in pair)
     # A feature set against itself is still one feature.
-    weight = 0.5 if features[0] == features[1] else 1.0
+    weight = 0.5 if pair[0] == pair[1] else 1.0
     best = weight * _least_distance(across, up)
-    along_x, along_y = (
-        weight * across.shares(across.rescaled(x)),
-        weight * up.shares(up.rescaled(y)),
-    )
-    top = -np.logaddexp(-best, -problem.model.horizon)
-    floor = np.exp(top - problem.model.horizon).astype(np.float32)[:, :, None]
+    along_x, along_y = across.shares(across.rescaled(x)), up.shares(up.rescaled(y))
+    # Distances and the floor are measured from the best object, whose in-ness is then 1.
+    top = -np.logaddexp(-best, -problem.model.floor_distance)
+    floor = np.exp(top - problem.model.floor_distance).astype(np.float32)[:, :, None]
     # Moving each axis's minimum into float64 keeps a remote prototype from costing accuracy.
     least_y = along_y.min(axis=1, keepdims=True)
-    log_x = np.clip(top - along_x - least_y, -1e30, 1e30).astype(np.float32)[:, None, :]
-    log_y = np.maximum(least_y - along_y, -1e30).astype(np.float32)[:, :, None]
+    by_x = np.clip(weight * (along_x + least_y) - top, -1e30, 1e30).astype(np.float32)[:, None, :]
+    by_y = np.minimum(weight * (along_y - least_y), 1e30).astype(np.float32)[:, :, None]
     total = np.zeros((len(y), len(x)))
     step = max(1, BLOCK // total.size)
     for start in range(0, len(best), step):
         some = slice(start, start + step)
-        inness = np.exp(np.clip(log_x[some] + log_y[some], -80, 0))
-        if problem.prior.floor:
-            inness = np.minimum(inness + floor[some], 1)
-        total += inness.sum(axis=0)
+        distance = np.clip(by_x[some] + by_y[some], 0, MAX_DISTANCE)
+        inness = equations.raw_inness(distance, floor[some])
+        total += (np.minimum(inness, 1) if problem.prior.floor else inness).sum(axis=0)
     return total / len(best)
 
 
@@ -162,24 +147,15 @@ def spike_and_slab(problem: Problem, precisions: np.ndarray, relevance: np.ndarr
     return SpikeAndSlab(edges, spike, (1 - spike) * prior, 1 - relevance, slab)
 
 
-def mean_spike_probability(by_count: np.ndarray) -> float:
-    """Given how many precisions are in the spike, p is Beta; this averages its mean."""
-    in_spike = by_count @ np.arange(len(by_count))[::-1]
-    return float((SPIKE_PSEUDOCOUNT + in_spike) / (2 * SPIKE_PSEUDOCOUNT + len(by_count) - 1))
-
-
 def spike_density(by_count: np.ndarray) -> SpikeDensity:
-    """The mixture of those Betas, on a grid."""
-    p = np.linspace(0, 1, 201)
-    total = len(by_count) - 1
-    posterior = np.zeros_like(p)
-    for in_slab in np.flatnonzero(by_count).tolist():
-        posterior += by_count[in_slab] * _beta_density(p, total - in_slab, in_slab)
-    return SpikeDensity(p, _beta_density(p, 0, 0), posterior)
+    """Given how many precisions are in the slab, p is Beta. This is their mixture, on a grid."""
+    p, in_slab = np.linspace(0, 1, 201), np.flatnonzero(by_count)[:, None]
+    betas = _beta_density(p, len(by_count) - 1 - in_slab, in_slab)
+    return SpikeDensity(p, _beta_density(p, 0, 0), by_count[by_count != 0] @ betas)
 
 
-def _beta_density(p: np.ndarray, in_spike: float, in_slab: float) -> np.ndarray:
-    a, b = SPIKE_PSEUDOCOUNT + in_spike, SPIKE_PSEUDOCOUNT + in_slab
-    constant = math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
-    with np.errstate(divide="ignore"):
-        return np.exp(constant + (a - 1) * np.log(p) + (b - 1) * np.log1p(-p))
+def _beta_density(p: np.ndarray, in_spike: ArrayLike, in_slab: ArrayLike) -> np.ndarray:
+    from scipy.special import betaln, xlog1py, xlogy  # scipy.stats takes 0.6 s to import
+
+    a, b = np.add(SPIKE_PSEUDOCOUNT, in_spike), np.add(SPIKE_PSEUDOCOUNT, in_slab)
+    return np.exp(xlogy(a - 1, p) + xlog1py(b - 1, -p) - betaln(a, b))

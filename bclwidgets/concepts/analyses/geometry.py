@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ...tables import as_objects
 from ..model.examples import object_name
 from ..model.units import units_of
-from bclwidgets.tables import as_objects
 
 EXACT_COMPONENTS = 400  # up to so many objects or features, the components are solved exactly
+ROUGH_TOLERANCE = 0.01  # on larger tables, whose leading components may be all but tied
 
 
 class Components(NamedTuple):
@@ -56,15 +57,14 @@ def principal_components(objects: pd.DataFrame, *, standardize: bool = True) -> 
 
 
 def _leading_directions(points: np.ndarray) -> np.ndarray:
-    """Features × 2, by subspace iteration, which is exact when the subspace holds everything."""
+    """Features × 2."""
     n_objects, n_features = points.shape
-    if n_features <= EXACT_COMPONENTS:
-        basis, projected = np.eye(n_features), points
-    else:
-        width = n_objects if n_objects <= EXACT_COMPONENTS else 24
-        projected = np.random.default_rng(0).standard_normal((n_objects, width))
-        for _ in range(1 if width == n_objects else 8):
-            basis = np.linalg.qr(points.T @ projected).Q
-            projected = points @ basis
-    leading = basis @ np.linalg.eigh(projected.T @ projected).eigenvectors[:, :-3:-1]
-    return np.pad(leading, [(0, 0), (0, 2 - leading.shape[1])])
+    if n_features <= EXACT_COMPONENTS:  # svds takes 40 times as long on a tall table
+        leading = np.linalg.eigh(points.T @ points).eigenvectors[:, :-3:-1]
+        return np.pad(leading, [(0, 0), (0, 2 - leading.shape[1])])
+    from scipy.sparse.linalg import svds
+
+    rows = points if n_objects > 2 else np.tile(points, (2, 1))  # svds needs a third row
+    tolerance = 0 if n_objects <= EXACT_COMPONENTS else ROUGH_TOLERANCE
+    _, values, directions = svds(rows, 2, tol=tolerance, random_state=0)
+    return directions[np.argsort(-values)].T

@@ -1,4 +1,7 @@
-"""The size principle in plain NumPy. `learn_interval` is tested against these functions."""
+"""The size principle in plain NumPy. `learn_interval` is tested against it, and lesson 1 sets it.
+
+P(h | examples) ∝ P(h) / size(h)^n for each interval h that holds all n examples.
+"""
 
 import numpy as np
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bclwidgets.arguments import number, one_of, whole_number
+from ...arguments import number, one_of, whole_number
 from ..model.examples import listed
 from ..model.prior import SAMPLINGS
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bclwidgets.arguments import one_of
+from ...arguments import one_of
 
 Examples = Mapping[str, Iterable[object]]
 

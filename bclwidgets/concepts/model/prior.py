@@ -3,7 +3,7 @@
 import dataclasses
 import math
 
-from bclwidgets.arguments import number, one_of, whole_number
+from ...arguments import number, one_of, whole_number
 
 DISTANCES = ("city-block", "squared")
 SAMPLINGS = ("strong", "weak")

@@ -2,16 +2,18 @@
 
 import itertools
 import math
+import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
-from .cores import usable_cores
-from ..model.problem import Model
+from ..model.likelihood import new_scratch
 from ..model.prior import SPIKE_PSEUDOCOUNT
-from .sweeps import Chain, run_sweeps
+from ..model.problem import Model
+from .sweeps import BY_FEATURE, BY_OBJECT, RELEVANCE, Chain, run_sweeps
+from .tuning import tune
 
 CHAINS = 16
 # An error estimated from 16 chains is itself uncertain. Widened by this factor, the 97.7% point
@@ -25,8 +27,9 @@ RIVAL_WORK = 2  # a visit to a pair of rivals costs about as much as so many to 
 PIECE_WORK = 50_000_000  # between two chances to stop: about 25 ms on one core
 THREADED_WORK = 3_000_000  # less than this is not worth a thread
 
-MAX_DRAWS = 256  # kept for each chain
+MIN_DRAWS, MAX_DRAWS = 8, 256  # kept for each chain
 MAX_STORED_NUMBERS = 2**22
+START_DISTANCE = 10  # no object starts further out than this
 
 
 class Estimate(NamedTuple):
@@ -37,17 +40,18 @@ class Estimate(NamedTuple):
 class Summary(NamedTuple):
     """What the chains say so far, in the model's own layout."""
 
-    by_object: Estimate  # concepts × (in-ness, raw in-ness, predictive) × objects
-    by_feature: Estimate  # concepts × (relevance, precision) × features
+    by_object: Estimate  # concepts × BY_OBJECT × objects
+    by_feature: Estimate  # concepts × BY_FEATURE × features
     by_count: np.ndarray  # the chance of each number of precisions in the slab
     draws: dict[int, np.ndarray]  # sweep: chains × a row of the `path` of `run_sweeps`
     sweeps: int
+    work: int
     seed: int
 
     @property
     def largest_error(self) -> float:
         """Among the quantities that lie between 0 and 1, which are all but precision."""
-        return float(max(self.by_object.error.max(), self.by_feature.error[:, 0].max()))
+        return float(max(self.by_object.error.max(), self.by_feature.error[:, RELEVANCE].max()))
 
 
 class Chains:
@@ -58,45 +62,44 @@ class Chains:
     """
 
     def __init__(self, model: Model, seed: int) -> None:
-        self.model, self.seed = model, seed
-        self.sweeps = 0
-        n_concepts, (n_features, padded) = len(model.guides), model.columns.shape
-        self.sweep_work = sweep_work(model)
+        self.model, self.tuning, self.seed, self.sweeps = model, tune(model), seed, 0
+        (n_concepts, n_features), padded = self.tuning.slabs.shape, model.columns.shape[1]
+        visits = n_features + RIVAL_WORK * min(len(self.tuning.rivals), n_features)
+        visit_work = n_concepts * (padded + VISIT_OVERHEAD) + EXAMPLE_WORK * len(model.examples)
+        self.sweep_work = CHAINS * visits * visit_work
         streams = np.random.SeedSequence(seed).spawn(CHAINS)
         self._generators = [np.random.Generator(np.random.SFC64(stream)) for stream in streams]
-        shapes = (
-            (n_concepts, 3, padded),
-            (n_concepts, 2, n_features),
-            (n_concepts * n_features + 1,),
+        self._sums = (
+            np.zeros((CHAINS, n_concepts, len(BY_OBJECT), padded)),
+            np.zeros((CHAINS, n_concepts, len(BY_FEATURE), n_features)),
+            np.zeros((CHAINS, n_concepts * n_features + 1)),
         )
-        self._sums = [np.zeros((CHAINS, *shape)) for shape in shapes]
         self._sums_to_forget = [np.zeros_like(sums) for sums in self._sums]
         self._forgotten = self._to_forget = 0
         self._chains = [self._start(k) for k in range(CHAINS)]
         self._draw_shape = n_concepts, 2 * n_features + 2
         room = MAX_STORED_NUMBERS // (CHAINS * math.prod(self._draw_shape))
-        self._capacity = min(MAX_DRAWS, max(8, room))
+        self._capacity = min(MAX_DRAWS, max(MIN_DRAWS, room))
         self._thinning = 1
         self._draws: dict[int, np.ndarray] = {}
 
     def _start(self, k: int) -> Chain:
         """A draw from the prior, with precisions so low that no object is far out."""
-        model, generator = self.model, self._generators[k]
-        shape = model.guides.shape[:2]
-        low, high, _, origin = model.limits.T
-        prototype = origin + model.sd * generator.standard_normal(shape)
+        model, generator, shape = self.model, self._generators[k], self.tuning.slabs.shape
+        low, high = model.features["low"], model.features["high"]
+        prototype = model.features["origin"] + model.sd * generator.standard_normal(shape)
         furthest = np.maximum(high - prototype, prototype - low) ** (1 + model.squared)
         precision = model.scale * generator.standard_gamma(model.shape, shape)
-        precision = np.minimum(precision, 10 / (shape[1] * furthest))
+        precision = np.minimum(precision, START_DISTANCE / (shape[1] * furthest))
         spike = model.spike_probability
         if spike < 0:
             spike = generator.beta(SPIKE_PSEUDOCOUNT, SPIKE_PSEUDOCOUNT)
         precision[generator.random(shape) < spike] = 0
-        scratch = np.zeros((2, model.columns.shape[1]), np.float32)
-        return Chain(precision, prototype, *(sums[k] for sums in self._sums), *scratch)
+        by_object, by_feature, by_count = (sums[k] for sums in self._sums)
+        return Chain(precision, prototype, by_object, by_feature, by_count, new_scratch(model))
 
-    def advance(self, until: int) -> Iterator[bool]:
-        """Run to `until` sweeps, pausing after each piece to say if the chains are level."""
+    def advance(self, until: int) -> Iterator[Summary | None]:
+        """Run to `until` sweeps, in pieces. One that leaves the chains level gives a summary."""
         while self.sweeps < until:
             milestone = max(4, 4 * self._to_forget)
             count = min(until, milestone) - self.sweeps
@@ -107,27 +110,28 @@ class Chains:
             together = max(cores, min(CHAINS, CHAINS * PIECE_WORK // self.sweep_work))
             for first in range(0, CHAINS, together):
                 if first:
-                    yield False
+                    yield None
                 self._run_together(range(CHAINS)[first : first + together], count, draws, cores)
             self._draws.update(zip(kept, draws, strict=True))
             self.sweeps += count
             if self.sweeps == milestone:
                 self._forget()
-            yield True
+            yield self.summary()
 
     def _make_room(self, count: int) -> range:
         """Thin the stored draws so that the next `count` sweeps fit. Returns the sweeps to keep."""
         while (self.sweeps + count - self._forgotten) > self._capacity * self._thinning:
             self._thinning *= 2
         self._draws = {s: draw for s, draw in self._draws.items() if s % self._thinning == 0}
-        return range(
-            self.sweeps + -self.sweeps % self._thinning, self.sweeps + count, self._thinning
-        )
+        first = self.sweeps + -self.sweeps % self._thinning
+        return range(first, self.sweeps + count, self._thinning)
 
     def _run_together(self, chains: range, count: int, draws: np.ndarray, cores: int) -> None:
         def run(share: range) -> None:
+            path = np.empty((count, *self._draw_shape))
             for k in share:
-                draws[:, k] = self._run(k, count)[-self.sweeps % self._thinning :: self._thinning]
+                run_sweeps(self.model, self.tuning, self._chains[k], self._generators[k], path)
+                draws[:, k] = path[-self.sweeps % self._thinning :: self._thinning]
 
         # The pool lasts for one piece, so a run that is abandoned leaves no thread behind.
         cores = min(cores, len(chains))
@@ -136,11 +140,6 @@ class Chains:
             run(chains[::cores])
             for other in others:
                 other.result()
-
-    def _run(self, k: int, count: int) -> np.ndarray:
-        path = np.empty((count, *self._draw_shape))
-        run_sweeps(self.model, self._chains[k], self._generators[k], path)
-        return path
 
     def _forget(self) -> None:
         for sums, old in zip(self._sums, self._sums_to_forget, strict=True):
@@ -158,15 +157,17 @@ class Chains:
             by_count.mean(axis=0) / counted,
             dict(self._draws),
             self.sweeps,
+            self.sweeps * self.sweep_work,
             self.seed,
         )
 
 
-def sweep_work(model: Model) -> int:
-    """The work of one sweep of all chains."""
-    n_features, padded = model.columns.shape
-    visits = len(model.guides) * (padded + VISIT_OVERHEAD) + EXAMPLE_WORK * len(model.examples)
-    return CHAINS * (n_features + RIVAL_WORK * min(len(model.rivals), n_features)) * visits
+def usable_cores() -> int:
+    """The cores that we may run on, within any container quota and any thread limit set for us."""
+    from joblib import cpu_count  # 50 ms, which a first picture seldom has to wait for
+
+    asked = [os.environ.get(name, "") for name in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS")]
+    return min([cpu_count(), *(int(n) for n in asked if n.isdecimal() and int(n))])
 
 
 def _estimate(sums: np.ndarray, counted: int) -> Estimate:

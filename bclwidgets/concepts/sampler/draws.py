@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .chains import Summary
-from ..model.problem import Problem
 from ..model.prior import SPIKE_PSEUDOCOUNT
+from ..model.problem import Problem
+from .chains import Summary
+from .sweeps import LEAST_DISTANCE, LOG_LIKELIHOOD
 
 
 class Draws(NamedTuple):
@@ -28,8 +29,8 @@ def unpack_draws(problem: Problem, summary: Summary) -> Draws:
     # The chains integrate out p, and the prototypes of ignored features. They are drawn here.
     generator = np.random.default_rng(summary.seed)
     ignored = packed[..., :n_used] == 0
-    anywhere = generator.normal(problem.model.limits[:, 3], problem.model.sd, ignored.shape)
-    centred = np.where(ignored, anywhere, packed[..., n_used:-2])
+    anywhere = generator.normal(problem.model.features["origin"], problem.model.sd, ignored.shape)
+    centred = np.where(ignored, anywhere, packed[..., n_used:LEAST_DISTANCE])
     prototype[..., used] = problem.units.to_table(centred, np.flatnonzero(used))
     if problem.prior.spike_probability is None:
         in_slab = np.count_nonzero(precision, axis=(2, 3))
@@ -38,4 +39,5 @@ def unpack_draws(problem: Problem, summary: Summary) -> Draws:
     else:
         spike = np.full(packed.shape[:2], float(problem.prior.spike_probability))
     sweep = np.array(list(summary.draws)) + 1
-    return Draws(sweep, precision, prototype, packed[..., -2], packed[..., -1], spike)
+    least, fit = packed[..., LEAST_DISTANCE], packed[..., LOG_LIKELIHOOD]
+    return Draws(sweep, precision, prototype, least, fit, spike)

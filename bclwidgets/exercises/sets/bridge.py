@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ...bridge.equations import jostle, precision_potential
 from ..cases import floats
 from ..exercise import Exercise
-from ...bridge.equations import jostle, precision_potential
 
 EXERCISES = [
     Exercise(

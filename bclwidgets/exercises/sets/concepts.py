@@ -2,9 +2,22 @@
 
 import numpy as np
 
+from ...concepts.analyses.equations import (
+    cosine,
+    mean_spike_probability,
+    on_floor,
+    relevance,
+    standardize,
+)
+from ...concepts.equations import (
+    city_block,
+    squared_distance,
+    strong_log_likelihood,
+    weak_log_likelihood,
+)
+from ...concepts.sampler.equations import acceptance, standard_error
 from ..cases import Draw, floats
 from ..exercise import Exercise
-from ...concepts.equations import acceptance, city_block, cosine, mean_spike_probability, on_floor, relevance, squared_distance, standard_error, standardize, strong_log_likelihood, weak_log_likelihood
 
 
 def _objects(draw: Draw) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -21,7 +34,7 @@ def _depths(draw: Draw) -> tuple[np.ndarray, float]:
     return 3 * draw.positives(draw.size + 1), 10.0 ** -draw.integer(1, 5)
 
 
-_FUZZY = [
+EXERCISES = [
     Exercise(
         cosine,
         lambda draw: (draw.signed(), draw.signed()),
@@ -117,9 +130,6 @@ _FUZZY = [
             )
         },
     ),
-]
-
-_FEATURES = [
     Exercise(
         relevance,
         lambda draw: (draw.truths(1).item(), draw.positive()),
@@ -190,9 +200,6 @@ _FEATURES = [
             ),
         },
     ),
-]
-
-_SAMPLER = [
     Exercise(
         acceptance,
         lambda draw: tuple((draw.signed(2) - 4).tolist()),
@@ -278,5 +285,3 @@ _SAMPLER = [
         {"A draw exactly at the floor is not below it: use <.": (floats(0, 2), 1.0)},
     ),
 ]
-
-EXERCISES = [*_FUZZY, *_FEATURES, *_SAMPLER]

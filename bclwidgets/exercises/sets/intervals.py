@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ...concepts.intervals.equations import bayes_rule, interval_likelihood, membership
 from ..cases import Draw, floats
 from ..exercise import Exercise
-from ...concepts.intervals.equations import bayes_rule, interval_likelihood, membership
 
 
 def _interval(draw: Draw) -> tuple[int, int, list[int]]:

@@ -36,7 +36,7 @@ def _late_weights(time: np.ndarray, beta: float) -> np.ndarray:
     return np.exp(beta * (time - time[-1]))
 
 
-_MOTION = [
+EXERCISES = [
     Exercise(
         acceleration,
         _weights,
@@ -116,9 +116,6 @@ _MOTION = [
             ),
         },
     ),
-]
-
-_ACTION = [
     Exercise(
         path_action,
         _path,
@@ -230,5 +227,3 @@ _ACTION = [
         },
     ),
 ]
-
-EXERCISES = [*_MOTION, *_ACTION]
