@@ -38,8 +38,9 @@ class Forces(NamedTuple):
 
 def new_forces(model: Model) -> Forces:
     features, padded = model.columns.shape
-    by_feature, by_object = np.zeros((3, features)), np.zeros((2, padded), float32)
-    return Forces(by_feature[:2], by_feature[2], *by_object, likelihood.new_scratch(model))
+    gradient, precision = np.zeros((2, features)), np.zeros(features)
+    inness, by_distance = np.zeros((2, padded), float32)
+    return Forces(gradient, precision, inness, by_distance, likelihood.new_scratch(model))
 
 
 @kernel(**INNER, fastmath=FASTMATH)
@@ -52,12 +53,13 @@ def _differentiate(model: Model, forces: Forces, offset: float) -> float:
         by_distance[i] = float32(-expected) * max(inness[i], TINY)
     for e in range(len(model.examples)):
         by_distance[model.examples[e]] += float32(1)
-    net = expected * model.n_objects * float(floor) if model.strong else len(model.examples)
+    net = expected * model.n_objects * np.float64(floor) if model.strong else len(model.examples)
     if model.floor_distance < math.inf:
         for i in range(len(inness)):
             inness[i] += floor
         for i in model.examples:  # the share of g that is floor does not change with distance
-            on_floor = 1 / (1 + fast_exp(float32(model.floor_distance - offset - distances[i])))
+            odds = fast_exp(float32(model.floor_distance - offset - distances[i]))
+            on_floor = 1 / (1 + np.float64(odds))
             by_distance[i] -= on_floor
             net -= on_floor
     return net

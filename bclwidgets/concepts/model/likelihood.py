@@ -159,7 +159,7 @@ def relative_inness(
     for i in range(len(distances)):
         out[i] = fast_exp(float32(best) - distances[i])
         total += out[i]
-    return least, floor, total + model.n_objects * floor
+    return least, floor, np.float64(total + model.n_objects * floor)
 
 
 @kernel(**INNER, fastmath=FASTMATH)
