@@ -79,13 +79,14 @@ def _spread_empty_cells(column: np.ndarray, term: Term, known: float, forces: Fo
 @kernel(**INNER, fastmath=FASTMATH)
 def _slopes(column: np.ndarray, weights: np.ndarray, term: Term, m: float32) -> tuple[float32, ...]:
     """Σ_i weight_i ∂share_i/∂m and Σ_i weight_i ∂share_i/∂s, over the known cells of a feature."""
-    by_m, by_s = float32(0), float32(0)
+    signs = gaps = by_s = float32(0)
     for i in range(len(column)):
-        x = column[i]
-        slope = weights[i] * (term.linear + float32(2) * term.quadratic * abs(x - term.edge))
-        by_m += slope if x < m else -slope if x > m else float32(0)
-        by_s += weights[i] * share(term, x) if x == x else float32(0)
-    return by_m, by_s
+        x, weight = column[i], weights[i]
+        signs += (weight if x < m else float32(0)) - (weight if x > m else float32(0))
+        by_s += weight * share(term, x) if x == x else float32(0)
+    for i in range(len(column) if term.quadratic else 0):
+        gaps += weights[i] * (term.edge - column[i]) if column[i] == column[i] else float32(0)
+    return term.linear * signs + float32(2) * term.quadratic * gaps, by_s
 
 
 @kernel(**LARGE, fastmath=FASTMATH)

@@ -38,8 +38,7 @@ def squared_distance(
 
 def share(x: np.ndarray, prototype: np.ndarray, precision: np.ndarray, prior: Prior) -> np.ndarray:
     """One feature's term in whichever of those sums the prior chooses."""
-    gap = np.abs(x - prototype)
-    return precision * (gap**2 if prior.distance == "squared" else gap)
+    return ((x - prototype) ** 2 if prior.distance == "squared" else abs(x - prototype)) * precision
 
 
 def empty_share(known: np.ndarray) -> np.ndarray:

@@ -119,7 +119,7 @@ def term_of(model: Model, j: int, precision: float, prototype: float, spare: np.
     return Term(term.edge, term.linear, term.quadratic, empty, term.offset)
 
 
-@kernel(**LARGE, fastmath=FASTMATH)
+@kernel(**INNER, fastmath=FASTMATH)
 def compute_distances(
     model: Model, precisions: np.ndarray, prototypes: np.ndarray, skipping: int, scratch: Scratch
 ) -> float:

@@ -15,12 +15,11 @@ from numpy.random import Generator
 from ...arguments import whole_number
 from ...jit import INNER, LARGE, kernel
 from ...pieces import Pieces, at_once
-from ..model import likelihood
 from ..model.examples import Examples
-from ..model.likelihood import FASTMATH, NO_FEATURE, NO_TERM, compute_distances, log_likelihood
+from ..model.likelihood import FASTMATH, NO_FEATURE, NO_TERM, log_likelihood, new_scratch
 from ..model.prior import PUBLISHED_PRIOR, SPIKE_PSEUDOCOUNT, Prior
 from ..model.problem import Model, Problem, make_problem
-from .sweeps import BY_OBJECT, Chain, tally
+from .sweeps import BY_OBJECT, Chain, reset_distances, tally
 
 DRAWS, BURN, THIN = 50, 10_000, 2_000  # as in the notebook
 MAX_DRAWS = 100_000
@@ -83,15 +82,13 @@ def _start(model: Model, generator: Generator) -> tuple[Chain, float]:
     precision = generator.gamma(model.shape, model.scale, shape) * (generator.random(shape) > spike)
     prototype = generator.normal(model.features["origin"], model.sd, shape)
     sums = np.zeros((shape[0], len(BY_OBJECT), padded)), np.zeros((0, 0, 0)), np.zeros(0)
-    return Chain(precision, prototype, *sums, likelihood.new_scratch(model)), spike
+    return Chain(precision, prototype, *sums, new_scratch(model)), spike
 
 
 @kernel(**LARGE, fastmath=FASTMATH)
-def _fit(model: Model, chain: Chain, c: int) -> tuple[float, float]:
-    """Work out concept c's distances. Returns their offset and their log likelihood."""
-    scratch = chain.scratch
-    offset = compute_distances(model, chain.precision[c], chain.prototype[c], NO_FEATURE, scratch)
-    return offset, log_likelihood(model, c, scratch.distances, offset, NO_FEATURE, NO_TERM, np.inf)
+def _fit(model: Model, chain: Chain, c: int) -> float:
+    offset = reset_distances(model, chain, c, NO_FEATURE)
+    return log_likelihood(model, c, chain.scratch.distances, offset, NO_FEATURE, NO_TERM, math.inf)
 
 
 @kernel(**INNER, fastmath=FASTMATH)
@@ -110,7 +107,7 @@ def _walk(
     n_concepts, n_features = precisions.shape
     fits, in_slab = np.empty(n_concepts), int(np.count_nonzero(precisions))
     for c in range(n_concepts):
-        _, fits[c] = _fit(model, chain, c)
+        fits[c] = _fit(model, chain, c)
     learned = model.spike_probability < 0
     while step < last:
         pair, site = divmod(int(generator.random() * (3 * precisions.size + learned)), 3)
@@ -128,7 +125,7 @@ def _walk(
             elif site == PRECISION or precision == 0:
                 precisions[c, j] = model.scale * generator.standard_gamma(model.shape)
             changed = precisions[c, j] != precision or (site == PROTOTYPE and precision > 0)
-            _, fit = _fit(model, chain, c) if changed else (0.0, fits[c])
+            fit = _fit(model, chain, c) if changed else fits[c]
             # A switch changes how many choices there are, and so the chance of picking it again.
             change = int(precisions[c, j] > 0) - int(precision > 0)
             choices = 2 * precisions.size + in_slab + learned
@@ -139,6 +136,6 @@ def _walk(
         step += 1
         if step > 0 and step % thin == 0:
             for c in range(n_concepts):
-                offset, _ = _fit(model, chain, c)
+                offset = reset_distances(model, chain, c, NO_FEATURE)
                 least[step // thin - 1, c] = tally(model, chain, c, offset)
     return spike

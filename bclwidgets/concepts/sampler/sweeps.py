@@ -39,6 +39,12 @@ class Chain(NamedTuple):
     scratch: likelihood.Scratch
 
 
+@kernel(**LARGE, fastmath=FASTMATH)
+def reset_distances(model: Model, chain: Chain, c: int, skipping: int) -> float:
+    precisions, prototypes = chain.precision[c], chain.prototype[c]
+    return likelihood.compute_distances(model, precisions, prototypes, skipping, chain.scratch)
+
+
 @kernel(**INNER, fastmath=FASTMATH)
 def slab_odds(model: Model, others_in_slab: int, total: int) -> float:
     """The prior odds that a precision is in the slab, with a learned p integrated out."""
@@ -89,7 +95,7 @@ def exchange(model: Model, slabs: np.ndarray, chain: Chain, generator: Generator
     precisions, prototypes = chain.precision[c], chain.prototype[c]
     distances, spare = chain.scratch.distances, chain.scratch.spare
     j = any_in_slab(precisions, generator)
-    offset = likelihood.compute_distances(model, precisions, prototypes, j, chain.scratch)
+    offset = reset_distances(model, chain, c, j)
     term = term_of(model, j, precisions[j], prototypes[j], spare)
     current = log_likelihood(model, c, distances, offset, j, term, math.inf)
     if precisions[j] >= slabs[j].negligible_precision:
@@ -115,8 +121,7 @@ def remove_term(model: Model, chain: Chain, c: int, j: int, term: Term, offset: 
     """Take feature j's `term` out of the distances. Returns their new offset."""
     span = model.features[j].high - model.features[j].low
     if span * (term.linear + span * term.quadratic) + term.offset > LARGE_SHARE:
-        precisions, prototypes = chain.precision[c], chain.prototype[c]
-        return likelihood.compute_distances(model, precisions, prototypes, j, chain.scratch)
+        return reset_distances(model, chain, c, j)
     add_term(chain.scratch.distances, model.columns[j], term, float32(-1))
     return offset - term.offset
 
