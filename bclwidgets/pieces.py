@@ -33,5 +33,7 @@ def at_once(work: Callable[Arguments, Pieces[Result]]) -> Callable[Arguments, Re
     return whole
 
 
-def in_pieces(whole: Callable[Arguments, Result]) -> Callable[Arguments, Pieces[Any]]:
+def in_pieces(
+    whole: Callable[Arguments, Result],
+) -> Callable[Arguments, Generator[Any, None, Result]]:
     return inspect.unwrap(whole)

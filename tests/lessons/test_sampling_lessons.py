@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 import bclwidgets as bcl
+from bclwidgets.concepts.sampler.single_site import BURN, DRAWS, THIN
 from bclwidgets.labs.course import sampler
 from tests.labs.hands import canvas, shown
 from tests.lessons.lesson import Lesson
@@ -31,7 +32,7 @@ def test_the_runs_scatter_and_close_in_on_our_answer(table):
     assert np.median(short.max(axis=1) / short.min(axis=1)) > 2
     assert 2 < short.std() / long.std() < 5.5
     assert long.mean() == approx(ours, abs=0.012)
-    trust.says("scatter", f"{sampler.BURN + sampler.DRAWS * sampler.THIN:,} steps")
+    trust.says("scatter", f"{BURN + DRAWS * THIN:,} steps")
 
 
 def test_the_printed_bars_against_the_converged_ones(published):

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 import traitlets
 
 from ...arguments import one_of
+from ...pieces import Pieces, finish
 from ..plot import Plot
 from ..scene import Scene
-from .runner import Steps
 from .settings import Settings
 
 
@@ -100,19 +100,14 @@ class Snapshot:
         except ValueError as error:  # it takes the place of the result, as for any bad setting
             self.prepared, self._error = earlier, error
 
-    def steps(self) -> Steps[Any]:
+    def steps(self) -> Pieces[Any]:
         if self._error is not None:
             raise self._error
         result = self._lab.compute(self.inputs)
         return (yield from result) if inspect.isgenerator(result) else result
 
     def result(self) -> Any:
-        steps = self.steps()
-        try:
-            while True:
-                next(steps)
-        except StopIteration as end:
-            return end.value
+        return finish(self.steps())
 
     def picture(self, result: Any) -> tuple[Scene, str]:
         """The scene and the sentence, for a result or a draft of the same `inputs`."""

@@ -3,14 +3,13 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
-Result = TypeVar("Result")
-# A job yields drafts (None where it has nothing new) in short steps, and returns its result.
-Steps = Generator[Result | None, None, Result | None]
+from ...pieces import Pieces
+
 State = Literal["waiting", "working", "done", "stopped", "failed"]
 
 # The browser sends a slider's next value once the callback for the last has returned. Holding
@@ -38,7 +37,7 @@ Show = Callable[[Report], None]
 class _Job:
     """Each job has its own `show`, so that no result is drawn with another job's settings."""
 
-    steps: Callable[[], Steps[Any]]
+    steps: Callable[[], Pieces[Any]]
     show: Show
     report: Report | None = None
 
@@ -53,7 +52,7 @@ class Runner:
         self._busy = self._stop = self._redraw = self._dragging = False
         self._last_asked = -math.inf
 
-    def submit(self, steps: Callable[[], Steps[Any]], show: Show) -> None:
+    def submit(self, steps: Callable[[], Pieces[Any]], show: Show) -> None:
         """Run `steps` in place of whatever runs now."""
         with self._changed:
             self._newest = job = _Job(steps, show)

@@ -21,11 +21,10 @@ from ...bridge import (
     ConceptRun,
     simulate_concept_in_pieces,
 )
-from ...concepts import Posterior, refine_concepts
-from ...concepts.examples import names_concepts
+from ...concepts import Posterior, names_concepts, refine_concepts
+from ...pieces import Pieces
 from .. import marks
 from ..controls import SEED, Choice, Slider, evenly, log_steps, setting
-from ..core.runner import Steps
 from ..core.settings import Settings, same
 from ..palette import FAINT, INK, LEARNED, PAPER, RIVAL
 from ..plot import Plot
@@ -176,7 +175,7 @@ class BridgeLab(TableLab):
         gap.ticks(3)
         return [land, members, gap]
 
-    def compute(self, settings: Settings) -> Steps[Learners]:
+    def compute(self, settings: Settings) -> Pieces[Learners | None]:
         sampling = self._take_sampling(settings)
         motion = {name: settings[name] for name in ("beta", "mass", "heat", "duration", "seed")}
         start = settings.start_prototype, settings.start_log_precision

@@ -7,9 +7,9 @@ import numpy as np
 from bokeh.models import Image, LinearColorMapper
 
 from ...mechanics import LOSSES, MAX_TRUST, RULE_LOSSES, Agent, IntervalWorld, Life
+from ...pieces import Pieces
 from .. import marks
 from ..controls import FRICTION, MASS, SEED, Choice, Slider, Text, log_steps, setting, view_setting
-from ..core.runner import Steps
 from ..core.settings import Settings
 from ..lab import Lab
 from ..palette import LEARNED, SHADES
@@ -116,7 +116,7 @@ class LogicLab(Lab):
         motion.cursor(score)
         return [a, b, score]
 
-    def compute(self, settings: Settings) -> Steps[Lives]:
+    def compute(self, settings: Settings) -> Pieces[Lives]:
         world = IntervalWorld(settings.seed)
         choices = {name: settings[name] for name in ("logic", "loss", "rule_loss", "seed")}
         agent = Agent(world.tasks, settings.rules, **choices)

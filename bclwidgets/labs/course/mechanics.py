@@ -12,9 +12,9 @@ import numpy as np
 from bokeh.models import Line
 
 from ...mechanics import LANDSCAPES, Potential, Run, simulate_in_pieces
+from ...pieces import Pieces
 from .. import marks
 from ..controls import FRICTION, MASS, Slider, box, button, evenly, hide, log_steps, setting
-from ..core.runner import Steps
 from ..core.settings import Settings
 from ..palette import FAINT, LEARNED
 from ..plot import Plot
@@ -118,7 +118,7 @@ class MechanicsLab(motion.LandscapeLab):
         motion.cursor(weights)
         return [land, weights, motion.ledger_plot("ledger", "Energy", width=1.2)]
 
-    def compute(self, settings: Settings) -> Steps[Run]:
+    def compute(self, settings: Settings) -> Pieces[Run]:
         for run in simulate_in_pieces(  # noqa: B007 - the last is the whole run
             motion.potential_of(settings.landscape),
             self.start,
@@ -127,7 +127,7 @@ class MechanicsLab(motion.LandscapeLab):
             duration=settings.duration,
             dense=True,
         ):
-            yield None
+            yield None  # half a path would only flicker
         return run
 
     def draw(self, result: Run, view: str) -> Scene:

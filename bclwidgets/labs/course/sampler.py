@@ -13,13 +13,19 @@ from bokeh.models import Quad, Scatter, VSpan
 from numpy.typing import ArrayLike
 
 from ...arguments import one_of, whole_number
-from ...concepts import PUBLISHED_PRIOR, Posterior, refine_concepts
-from ...concepts.model import pose
-from ...concepts.single_site import BURN, DRAWS, THIN, SingleSiteRun, single_site_in_pieces
+from ...concepts import (
+    DRAWS,
+    PUBLISHED_PRIOR,
+    THIN,
+    Posterior,
+    SingleSiteRun,
+    refine_concepts,
+    single_site_metropolis,
+)
+from ...pieces import Pieces, in_pieces
 from ...tables import load_objects, published_is_here
 from .. import marks
 from ..controls import SEED, Choice, Slider, setting, view_setting
-from ..core.runner import Steps
 from ..core.settings import Settings
 from ..lab import Lab
 from ..palette import INK, LEARNED, PAPER, RIVAL
@@ -101,15 +107,15 @@ class SamplerLab(Lab):
     def plots(cls, view: str) -> list[Plot]:
         return [(_answers_plot if view == "answers" else _floor_plot)(name) for name in CONCEPTS]
 
-    def compute(self, settings: Settings) -> Steps[Samplers]:
+    def compute(self, settings: Settings) -> Pieces[Samplers | None]:
         table = _table_name(settings.objects)
         objects, examples = _objects(table), OPENING_EXAMPLES[table]
         prior = dataclasses.replace(PUBLISHED_PRIOR, floor=settings.floor)
         count = whole_number("runs", settings.runs, at_least=1, at_most=MAX_RUNS)
         seed = whole_number("seed", settings.seed, at_most=2**32)
-        problem = pose(objects, examples, prior)
+        single_site = functools.partial(in_pieces(single_site_metropolis), objects, examples)
         theirs = chain.from_iterable(
-            single_site_in_pieces(problem, settings.draws, BURN, THIN, seed * MAX_RUNS + k)
+            single_site(prior=prior, draws=settings.draws, seed=seed * MAX_RUNS + k)
             for k in range(count)
         )
         ours = refine_concepts(objects, examples, prior=prior, seed=seed)
@@ -117,9 +123,9 @@ class SamplerLab(Lab):
         runs: list[SingleSiteRun] = []
         for piece, sharper in zip_longest(theirs, ours):
             posterior = sharper or posterior
-            runs += [piece] if isinstance(piece, SingleSiteRun) else []
+            runs += [piece] if piece and piece.progress == 1 else []
             if posterior:
-                done = len(runs) + (piece if isinstance(piece, float) else 0)
+                done = len(runs) + (piece.progress % 1 if piece else 0)
                 draft = Samplers(
                     posterior, tuple(runs), table, (posterior.progress + done / count) / 2
                 )
@@ -190,7 +196,7 @@ def _floor_plot(concept: str) -> Plot:
     plot = Plot(concept, "", x="distance of the best member", y="share of draws", log="x")
     plot.add(f"{concept}_ours", Quad(bottom=0, fill_color=LEARNED, line_color=None), "ours")
     plot.add(f"{concept}_theirs", marks.rival(), "single-site")
-    plot.add("horizon", VSpan(line_color=INK, line_width=2), "floor")
+    plot.add("floor_distance", VSpan(line_color=INK, line_width=2), "floor")
     return plot
 
 
@@ -201,7 +207,7 @@ def _floor_scene(result: Samplers) -> Scene:
 
     posterior = result.posterior
     floor = posterior.prior.floor
-    scene: Scene = {"horizon": {"x": -np.log([floor] if floor else [])}}
+    scene: Scene = {"floor_distance": {"x": -np.log([floor] if floor else [])}}
     for c, concept in enumerate(CONCEPTS):
         title = f"{concept}: {posterior.on_floor[concept]:.0%} on the floor"
         ours = shares(posterior.draws.least_distance[..., c])

@@ -9,7 +9,7 @@ import ipywidgets
 import numpy as np
 from bokeh.models import Quad
 
-from ...concepts.intervals import HIGHEST, IntervalPosterior, learn_interval, read_numbers
+from ...concepts import HIGHEST, IntervalPosterior, learn_interval, read_numbers
 from .. import marks
 from ..controls import Slider, Text, log_steps, setting
 from ..core.settings import Settings

@@ -9,9 +9,7 @@ from typing import Any
 import pandas as pd
 from IPython.core.getipython import get_ipython
 
-from ...concepts import principal_components
-from ...concepts.examples import listed, name_in
-from ...concepts.geometry import Components
+from ...concepts import Components, listed, name_in, principal_components
 from ...tables import Table, load_objects, read_table
 from ..core.sharing import Expression
 

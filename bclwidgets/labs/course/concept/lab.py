@@ -8,9 +8,9 @@ import ipywidgets
 
 from bclwidgets.concepts import DISTANCES, PUBLISHED_PRIOR, Posterior, Prior, refine_concepts
 
+from ....pieces import Pieces
 from ...controls import SEED, Choice, Slider, Text, box, evenly, log_steps, setting, view_setting
 from ...core.definition import InputNeeded
-from ...core.runner import Steps
 from ...core.settings import Settings, same
 from ...plot import Plot
 from ...scene import Scene
@@ -127,18 +127,14 @@ class ConceptLab(ConceptLabBase):
     def plots(cls, view: str) -> list[Plot]:
         return PAGES[view].plots()
 
-    def compute(self, settings: Settings) -> Steps[Posterior]:
+    def compute(self, settings: Settings) -> Pieces[Posterior]:
         objects, examples = self.source.objects, self.given_examples
         # A concept that has just been added waits for its first example.
         if isinstance(examples, Mapping):
             started = {key: names for key, names in examples.items() if not same(names, [])}
             examples = started or examples
-        posterior = None
-        for posterior in refine_concepts(
-            objects, examples, prior=self.prior, tolerance=settings.tolerance, seed=settings.seed
-        ):
-            yield posterior
-        return posterior
+        chains = {"tolerance": settings.tolerance, "seed": settings.seed}
+        return refine_concepts(objects, examples, prior=self.prior, **chains)
 
     def draw(self, result: Posterior, view: str) -> Scene:
         return PAGES[view].draw(self._answer(result))

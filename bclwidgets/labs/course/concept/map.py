@@ -6,7 +6,7 @@ from bokeh.models import Line, Scatter
 from bokeh.transform import linear_cmap
 
 from bclwidgets.arguments import one_of
-from bclwidgets.concepts.examples import object_name
+from bclwidgets.concepts import object_name
 
 from ... import marks
 from ...palette import FAINT, GIVEN, INK, SHADES

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bclwidgets.arguments import one_of
-from bclwidgets.concepts.examples import object_name
+from bclwidgets.concepts import object_name
 
 from ... import marks
 from ...palette import INK

@@ -3,7 +3,7 @@
 import numpy as np
 from bokeh.models import VSpan
 
-from bclwidgets.concepts.diagnostics import MAX_R_HAT
+from bclwidgets.concepts import MAX_R_HAT
 
 from ...palette import INK
 from ...plot import Plot
