@@ -1,5 +1,7 @@
 """The exercises of lesson 8: a concept as a particle."""
 
+from math import lgamma, log
+
 import numpy as np
 
 from ...bridge.equations import jostle, precision_potential
@@ -31,6 +33,9 @@ EXERCISES = [
             ),
             "Divide τ by the scale. Multiplying would treat it as a rate.": (
                 lambda s, shape, scale: precision_potential(s, shape, 1 / scale)
+            ),
+            "That has the normalising constant too. Keep only the two terms that depend on s.": (
+                lambda s, k, scale: precision_potential(s, k, scale) + lgamma(k) + k * log(scale)
             ),
             "The Jacobian is upside down: multiply the density by e^s.": (
                 lambda s, shape, scale: precision_potential(s, shape - 2, scale)
