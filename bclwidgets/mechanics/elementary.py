@@ -55,6 +55,14 @@ def sigmoid(x: Lanes) -> Lanes:
 
 
 @kernel(**INNER)
+def softplus(x: Lanes) -> Lanes:
+    """log(1 + eˣ). The last term restores what the sum with 1 rounds off."""
+    small = exp(if_less(x, 0.0, x, 0.0 - x))
+    rounded = 1.0 + small
+    return if_less(x, 0.0, 0.0, x) + lanes.log(rounded) + (small - (rounded - 1.0)) / rounded
+
+
+@kernel(**INNER)
 def sinusoid(x: Lanes, sine: bool) -> Lanes:
     """sin x or cos x, from the series at the nearest multiple of π."""
     if not total(x * x) < 1e13:

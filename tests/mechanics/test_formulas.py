@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import special
 
 from bclwidgets.mechanics import ParseError, Potential
 
@@ -26,12 +27,15 @@ UNARY = {
     "cosh(sin({}))": lambda a: np.cosh(np.sin(a)),
     "sinh(cos({}))": lambda a: np.sinh(np.cos(a)),
     "tan(tanh({}))": lambda a: np.tan(np.tanh(a)),
+    "1/(2 + 3*exp(sin({})))": lambda a: 1 / (2 + 3 * np.exp(np.sin(a))),
+    "log(cosh(sin({})))": lambda a: np.log(np.cosh(np.sin(a))),
     "(2 + cos({}))^-2": lambda a: (2 + np.cos(a)) ** -2,
 }
 BINARY = {
     "({}) + ({})": np.add,
     "({}) - ({})": np.subtract,
     "({}) * ({})": np.multiply,
+    "({}) / (1 + 2^tanh({}))^2": lambda a, b: a / (1 + 2 ** np.tanh(b)) ** 2,
     "({}) / (2 + sin({}))": lambda a, b: a / (2 + np.sin(b)),
     "(2 + cos({}))^tanh({})": lambda a, b: (2 + np.cos(a)) ** np.tanh(b),
 }
@@ -177,3 +181,18 @@ def test_network_potential(differences, count, arity, hidden):
     weights = random.normal(size=len(potential.weights))
     assert potential(weights) == pytest.approx(loss(weights), rel=1e-13)
     np.testing.assert_allclose(potential.gradient(weights), differences(loss, weights), atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "slope"),
+    [
+        ("1/(1 + exp(-x))", special.expit, lambda x: special.expit(x) * special.expit(-x)),
+        ("e^x/(1 + e^x)", special.expit, lambda x: special.expit(x) * special.expit(-x)),
+        ("log(1 + exp(x))", lambda x: np.logaddexp(0, x), special.expit),
+        ("ln(2*cosh(x))", lambda x: np.logaddexp(x, -x), np.tanh),
+    ],
+)
+def test_sums_of_exponentials_do_not_overflow(text, value, slope):
+    x = np.array([-1e5, -800, -40, -1, 1e-3, 3, 40, 800, 1e5])
+    np.testing.assert_allclose(formula(text)(x[:, None]), value(x), rtol=1e-13)
+    np.testing.assert_allclose(formula(text).gradient(x[:, None])[:, 0], slope(x), 1e-12, 1e-15)

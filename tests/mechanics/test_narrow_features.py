@@ -38,10 +38,13 @@ BUMPS = {
     "(atan(9*({s} + 1)) - atan(9*({s} - 1)))/3": lambda s: (
         (math.atan(9 * s + 9) - math.atan(9 * s - 9)) / 3
     ),
+    "1/cosh({s})^2": lambda s: 4 * logistic(2 * s) * logistic(-2 * s),
     "log(1 + 1/(1 + ({s})^6))": lambda s: math.log(1 + 1 / (1 + s**6)),
 }
 STEPS = {
     "sigmoid(4*({s}))": lambda s: logistic(4 * s),
+    "1/(1 + exp(-4*({s})))": lambda s: logistic(4 * s),
+    "e^({s})/(1 + e^({s}))": logistic,
     "min(1, max(0, {s}))": lambda s: min(1, max(0, s)),
 }
 SHAPES = BUMPS | STEPS
@@ -204,3 +207,11 @@ def test_the_agent_feels_a_pulse_in_its_stimulus(shape, centre, width):
             rates, state, span, tfirst=True, hmax=step, rtol=1e-9, atol=1e-9, mxstep=10**5
         )[-1]
     np.testing.assert_allclose(life.weights[-1], state[: len(agent.weights)], atol=1e-5)
+
+
+@pytest.mark.parametrize("height", [1e-9, 1e-20])
+@pytest.mark.parametrize("shape", ["exp(-({s})^2)", "max(0, 1 - abs({s}))", "sigmoid(4*({s}))"])
+def test_a_faint_pulse_is_followed_as_closely_as_a_strong_one(shape, height):
+    pulse = shape.format(s="10*(t - 30)")
+    faint, strong = (simulate(formula(f"x^2/2 - {k}*x*{pulse}"), [0]) for k in (height, 1))
+    np.testing.assert_allclose(faint.position / height, strong.position, atol=2e-6)

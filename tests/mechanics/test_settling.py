@@ -151,3 +151,41 @@ def test_a_true_bowl_is_still_found(stiff, soft, angle, offset):
     regime = simulate(bowl, [2, 1], duration=1).regime
     np.testing.assert_allclose(regime.frequencies, np.sort(curvatures) ** 0.5, rtol=1e-3)
     np.testing.assert_allclose(regime.minimum, [1, 0], atol=1e-5)
+
+
+VALLEYS = [
+    "(2*w + b - 3)^2",
+    "(x + y + z - 1)^2",
+    "x^2 - 2*x*y + y^2",
+    "x^2*y^2",
+    "(a - b)^2 + (b - c)^2 + 5",
+    "(a + 2*b - c - 1)^2 + (0.3*a - b + 0.7*c + d)^2",
+    "1 - cos(x - y)",
+    "log(cosh(x + y))",
+    "max(0, 1 - x - y)",
+    " + ".join(f"(w{k} - w{k + 1})^2" for k in range(60)),
+]
+
+
+@pytest.mark.parametrize("text", VALLEYS, ids=lambda text: text[:30])
+def test_the_floor_of_a_valley_is_a_minimum_from_every_start(text):
+    valley, random = formula(text), np.random.default_rng(0)
+    for _ in range(25):
+        start = random.uniform(-2, 2, len(valley.weights))
+        run = simulate(valley, start, duration=10 ** random.uniform(0, 2), points=9)
+        assert run.regime is None
+        assert abs(valley.gradient(run.minimum)).max() < 1e-6
+
+
+def test_a_valley_has_the_best_friction_of_its_cross_section():
+    valley = learning_times(formula("(2*w + b - 3)^2"), [0, 0])
+    bowl = learning_times(formula("5*x^2"), [1])
+    np.testing.assert_allclose(valley.times, bowl.times, rtol=1e-3)
+
+
+@pytest.mark.parametrize(("text", "start"), NO_MINIMUM[5:12] + NO_MINIMUM[18:22])
+def test_a_slope_that_flattens_out_has_no_minimum_from_any_start(text, start):
+    random = np.random.default_rng(0)
+    for _ in range(8):
+        moved = start + random.uniform(0, 1, len(start))
+        assert simulate(formula(text), moved, duration=10 ** random.uniform(0, 3)).minimum is None

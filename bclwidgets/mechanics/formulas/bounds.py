@@ -92,6 +92,8 @@ def _function(operation: int, a: Range, b: Lanes, unseen: Lanes) -> Lanes:
         span, smooth = elementary.tanh(a.high) - elementary.tanh(a.low), 1.0 + a.least
     elif operation == tape.ATAN:
         span, smooth = _smaller(sweep / (1.0 + a.least * a.least), math.pi), 1.0 + a.least
+    elif operation == tape.SOFTPLUS:
+        span, smooth = sweep * elementary.exp(_smaller(a.high, 0.0)), 1.0 + a.least
     elif operation == tape.LOG:
         span, smooth = sweep / a.least, near_zero
     elif operation == tape.SQRT:

@@ -41,7 +41,7 @@ def _sigmoid(graph: Graph, a: Node) -> Node:
 
 _FUNCTIONS: dict[str, Callable[..., Node]] = {
     "exp": _plain(tape.EXP),
-    "log": _plain(tape.LOG),
+    "log": Graph.log,
     "sqrt": _plain(tape.SQRT),
     "sin": _plain(tape.SIN),
     "cos": _plain(tape.COS),
@@ -49,7 +49,9 @@ _FUNCTIONS: dict[str, Callable[..., Node]] = {
     "abs": lambda graph, a: graph.absolute(a, CORNER),
     "min": lambda graph, a, b: graph.minimum(a, b, CORNER),
     "max": lambda graph, a, b: graph.maximum(a, b, CORNER),
-    "ln": _plain(tape.LOG),
+    "ln": Graph.log,
+    "log2": lambda graph, a: graph.scale(1 / math.log(2), graph.log(a)),
+    "log10": lambda graph, a: graph.scale(1 / math.log(10), graph.log(a)),
     "tan": lambda graph, a: graph.divide(graph.call(tape.SIN, a), graph.call(tape.COS, a)),
     "atan": _plain(tape.ATAN),
     "sinh": functools.partial(_hyperbolic, -1.0),
@@ -62,8 +64,9 @@ class FormulaReader(Reader):
     subject = "formula"
     spellings: ClassVar = {"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/"}
 
-    def __init__(self, text: str, graph: Graph) -> None:
+    def __init__(self, text: str, graph: Graph, e: Node | None = None) -> None:
         super().__init__(text, graph)
+        self._e = graph.constant(math.e) if e is None else e
         self.names: dict[str, Token] = {}  # each variable, where it first appears
         self._bare_e: Token | None = None
         self.operators = {
@@ -102,13 +105,17 @@ class FormulaReader(Reader):
         result = super().to_end()
         if slip := find_slip(self.names, _FUNCTIONS.keys() - {"min", "max"}):
             self.fail(self.names[slip[0]], slip[1])
-        if self._bare_e and (self.names.keys() & set("df") or self.names.keys() >= set("abc")):
+        if not (weights := self.names.keys() - {TIME}):
+            return result
+        if self._bare_e and (weights & set("df") or weights >= set("abc") or self._e_is_idle()):
             self.fail(
                 self._bare_e,
                 "e is the number 2.718…, but here it looks like a weight. "
                 "Give a weight another name, or write the number as exp(1).",
             )
-        if TIME in self.names and self.names.keys() & set("su") and not self._drives(result):
+        # Beside x, an idle t is still the time: it supplies energy.
+        unusual = not any(name[0] in "wxyz" for name in weights)
+        if TIME in self.names and unusual and self._is_idle(result, self.graph.input(TIME)):
             self.fail(
                 self.names[TIME],
                 "t is the time, but here it changes no force and looks like a weight. "
@@ -116,23 +123,29 @@ class FormulaReader(Reader):
             )
         return result
 
-    def _drives(self, potential: Node) -> bool:
-        weights = [self.graph.input(name) for name in self.names if name != TIME]
-        return self.graph.input(TIME) in self.graph.needed_by(
-            self.graph.gradient(potential, weights)
-        )
+    def _is_idle(self, potential: Node, symbol: Node) -> bool:
+        """Does `symbol` change no force, and yet do more than add to V, as Ackley's + e does?"""
+        graph, weights = self.graph, sorted(self.names.keys() - {TIME})
+        slope, *forces = graph.gradient(potential, [symbol, *map(graph.input, weights)])
+        return slope not in graph.constants and symbol not in graph.needed_by(forces)
+
+    def _e_is_idle(self) -> bool:
+        twin = FormulaReader(self.text, graph := Graph(), e := graph.input("e"))
+        return twin._is_idle(twin.expression(), e)
 
     def _name(self, token: Token) -> Node:
         name, plain = unicodedata.normalize("NFKC", token.text), folded(token.text)
         if plain in _FUNCTIONS:
-            self.fail(token, f"{plain} is a function. Write {plain}(x).")
+            self.fail(
+                token, f"{plain} is a function. Write {plain}(x), or {plain}(x)^2 for its square."
+            )
         # As the base of a power whose exponent is no plain number, e can only be Euler's.
         exponential = self.peek().text == "^" and self.peek(1).kind != "number"
         if name == "E" and exponential:
             self.fail(token, "Did you mean e, the number 2.718…? If not, use another name.")
         if name == "e":
             self._bare_e = self._bare_e or (None if exponential else token)
-            return self.graph.constant(math.e)
+            return self._e
         if plain == "pi" or name == "π":
             return self.graph.constant(math.pi)
         name = TIME if name == TIME else token.text
@@ -140,6 +153,10 @@ class FormulaReader(Reader):
         return self.graph.input(name)
 
     def _call(self, token: Token) -> Node:
+        if len(token.text) == 1 or token.text in self.names:
+            self.fail(
+                self.peek(), f"An operator is missing here. To multiply, write {token.text}*(."
+            )
         try:
             name = one_of("function", folded(token.text), _FUNCTIONS)
         except ValueError as error:
@@ -167,6 +184,9 @@ class FormulaField(NamedTuple):
 
     def cost(self) -> int:
         return self.tape.cost()
+
+    def has_corners(self) -> bool:
+        return tape.ABS in self.tape.code[:, 0]
 
     def saturated(self, point: np.ndarray) -> bool:
         """At `point`, is an exp or a tanh rounded to the limit that it never reaches?"""

@@ -1,5 +1,6 @@
 """Build arithmetic, differentiate it exactly, and write it on a tape."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -77,10 +78,39 @@ class Graph:
     def divide(self, a: Node, b: Node) -> Node:
         if self.constants.get(b):
             return self.scale(1 / self.constants[b], a)
+        if b not in self.constants and (below := self._exponent(b)) is not None:
+            above = self._exponent(a)
+            ratio = self.call(tape.EXP, self.subtract(above or self.zero, below))
+            return self.multiply(a, ratio) if above is None else ratio
         return self.call(tape.DIVIDE, a, b)
+
+    def log(self, a: Node) -> Node:
+        exponent = self._exponent(a)
+        return self.call(tape.LOG, a) if exponent is None else exponent
+
+    def _exponent(self, node: Node, depth: int = 8) -> Node | None:
+        """log(node), if it is made of exponentials and positive numbers by + and *.
+
+        In this form 1/(1 + eᵃ), 1/cosh(a) and log(1 + eᵃ) do not overflow.
+        """
+        operation, a, b, c = self._nodes[node]
+        if self.constants.get(node, 0) > 0:
+            return self.constant(math.log(self.constants[node]))
+        if operation != tape.MULTIPLY_ADD or not depth:
+            return a if operation == tape.EXP else None
+        logs = [self._exponent(part, depth - 1) for part in (a, b, c)]
+        if logs[0] is None or logs[1] is None or (logs[2] is None and c != self.zero):
+            return None
+        product = self.add(logs[0], logs[1])
+        if logs[2] is None:
+            return product
+        first, second = sorted([product, logs[2]], key=lambda log: log not in self.constants)
+        return self.add(first, self.call(tape.SOFTPLUS, self.subtract(second, first)))
 
     def power(self, a: Node, b: Node) -> Node:
         exponent = self.constants.get(b)
+        if exponent is None and self.constants.get(a, 0) > 0:
+            return self.call(tape.EXP, self.scale(math.log(self.constants[a]), b))
         if exponent is None or not exponent.is_integer() or abs(exponent) > 64:
             return self.call(tape.POWER, a, b)
         result = self.one
@@ -130,6 +160,9 @@ class Graph:
                 return [(a, self.divide(one, self.add(one, self.multiply(a, a))))]
             case tape.SQRT:
                 return [(a, self.divide(self.constant(0.5), node))]
+            case tape.SOFTPLUS:
+                mirrored = self.call(tape.SOFTPLUS, self.scale(-1.0, a))
+                return [(a, self.call(tape.EXP, self.scale(-1.0, mirrored)))]
             case tape.ABS:
                 return [(a, self.call(tape.ABS_SLOPE, a, b))]
         return []

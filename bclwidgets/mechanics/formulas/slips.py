@@ -7,6 +7,9 @@ from collections.abc import Collection
 
 _LONGEST = 40  # characters; a longer name is no slip of the hand
 _USUAL = frozenset("xyzt")
+_LETTER = r"[^\W\d_₀-₉]"
+_INDEXED, _NUMBER = re.compile(rf"{_LETTER}[0-9₀-₉]+"), re.compile("[0-9]+")
+_ARGUMENT = re.compile(rf"[0-9]+|{_LETTER}|alpha|beta|theta|phi|psi|omega")
 _RESERVED = {
     "time": "The time is written t.",
     **dict.fromkeys(("inf", "infinity", "nan"), "A formula can hold only finite numbers."),
@@ -20,7 +23,8 @@ def folded(name: str) -> str:
 
 def find_slip(names: Collection[str], functions: Collection[str]) -> tuple[str, str] | None:
     """The first doubtful one among a formula's `names`, and what was probably meant."""
-    factors = {*names, *_USUAL, "pi", "π"}
+    known = {*names, *_USUAL, "pi", "π"}
+    beside = _USUAL.intersection(names)
     first: dict[str, str] = {}
     for name in names:
         twin = first.setdefault(folded(name), name)
@@ -30,7 +34,10 @@ def find_slip(names: Collection[str], functions: Collection[str]) -> tuple[str, 
             return name, problem
         if name == "T" and all(other == name or other.islower() for other in names):
             return name, "The time is written t. If this is a weight, give it another name."
-        if len(name) <= _LONGEST and (meant := _run_together(name, factors, functions)):
+        meant = _run_together(name, known, functions) if len(name) <= _LONGEST else None
+        if re.fullmatch(rf"(?!xi){_LETTER}{{2}}", name) and (name[1] == "t" or beside & set(name)):
+            meant = "*".join(name)  # a coefficient, as in ax beside x, or ωt
+        if meant:
             return name, f"Did you mean {meant}? If {name} is one weight, give it another name."
     return None
 
@@ -39,12 +46,14 @@ def _run_together(name: str, factors: Collection[str], functions: Collection[str
     """xy as x*y, and sinx as sin(x), if nothing of `name` is left over."""
 
     @functools.cache
-    def read(text: str, numbers: bool) -> str | None:
+    def read(text: str, argument: bool) -> str | None:
         for end in range(len(text) - (text == name), 0, -1):
             head, tail = text[:end], text[end:]
             if head.lower() in functions and tail and (rest := read(tail, True)):
                 return f"{head.lower()}({rest})"
-            if head in factors or (numbers and re.fullmatch("[0-9]+", head)):
+            indexed = _INDEXED.fullmatch(head) and not tail[:1].isdigit()
+            usual = argument and (_NUMBER if tail else _ARGUMENT).fullmatch(head)
+            if head in factors or indexed or usual:
                 if not tail:
                     return head
                 if rest := read(tail, False):

@@ -15,6 +15,7 @@ from ..lanes import WIDTH, load, store
 
 # MULTIPLY_ADD is a·b + c. ABS is |a|, rounded within ±1/b, and ABS_SLOPE is its derivative.
 MULTIPLY_ADD, DIVIDE, POWER, EXP, LOG, SIN, COS, TANH, ATAN, SQRT, ABS, ABS_SLOPE = range(12)
+SOFTPLUS = 12  # log(1 + eᵃ)
 
 
 class Tape(NamedTuple):
@@ -56,6 +57,8 @@ def play(code: np.ndarray, registers: np.ndarray) -> None:
             result = elementary.sinusoid(a, operation == SIN)
         elif operation == TANH:
             result = elementary.tanh(a)
+        elif operation == SOFTPLUS:
+            result = elementary.softplus(a)
         elif operation == SQRT:
             result = lanes.sqrt(a)
         elif operation == ABS:

@@ -14,6 +14,8 @@ _LENGTHS = np.append(0, 2.0 ** np.arange(-30, 3))[:, None]  # of a Newton step, 
 _PLAIN = int(np.searchsorted(_LENGTHS[:, 0], 1))
 _DISTANCES = 4.0 ** np.arange(-11, 2)  # from a point, as shares of its size
 _ROUNDING = 1e-15
+_NEARBY = 0.01
+_ASKEW = 1e-7  # how far an axis from a Hessian by differences may be off
 _NEGLIGIBLE = 1e-9  # as a share of the energy that has been lost on the way
 
 
@@ -25,16 +27,17 @@ def descend(potential: Potential, position: np.ndarray, fallen: float) -> np.nda
         hessian, gradient = potential.hessian(position), potential.gradient(position)
         if not np.isfinite(gradient).all():
             break
-        curvatures, axes = np.linalg.eigh(np.nan_to_num(hessian, posinf=0, neginf=0))
+        curvatures, axes = np.linalg.eigh(hessian := np.nan_to_num(hessian, posinf=0, neginf=0))
         # The floor keeps a step short where V is flat, so that it stays in its own basin.
         floor = abs(gradient @ axes) / (0.1 * _size(position)) + 1e-300
         step = axes @ (gradient @ axes / np.maximum(abs(curvatures), floor))
         trials = position - _LENGTHS * step
         values = potential(trials)
+        noise = _rounding(abs(values[0]) + 100 * fallen, hessian, position)
         # Stop short of the first rise. Where rounding hides every change, take the plain step.
-        rises = ~(np.diff(values) <= _ROUNDING * abs(values[0])) | np.isinf(values[1:])
+        rises = ~(np.diff(values) <= noise) | np.isinf(values[1:])
         best = int(np.append(rises, True).argmax())
-        best = best if values[best] < values[0] - _ROUNDING * abs(values[0]) else min(best, _PLAIN)
+        best = best if values[best] < values[0] - noise else min(best, _PLAIN)
         position, gain = trials[best], _LENGTHS[best, 0] * (gradient @ step)
         fallen += gain
         if gain <= 1e-18 * fallen or abs(step).max() < 1e-12 * _size(position):
@@ -81,33 +84,39 @@ def is_minimum(potential: Potential, point: np.ndarray, fallen: float) -> bool:
     hessian, height = potential.hessian(point), potential(point)
     if not (np.isfinite(hessian).all() and np.isfinite(height)):
         return False
-    margin = _NEGLIGIBLE * fallen + 10 * _ROUNDING * abs(height)
-    lowest = height - margin
+    margin = _NEGLIGIBLE * fallen + 10 * _rounding(height, hessian, point)
     axes = np.linalg.eigh(hessian).eigenvectors.T
-    # Each way along each axis V must rise, or stop falling nearby. Further off, a slope too slight
-    # to show in V may come of an axis that is a little askew.
-    falling = np.concatenate([axes, -axes])
+    ways = np.concatenate([axes, -axes])
+    rises, level, stops = np.zeros((3, len(ways)), bool)
     for distance in _DISTANCES:
-        places = point + distance * _size(point) * falling
-        values, gradients = potential.value_and_gradient(places)
-        slopes = (gradients * falling).sum(axis=1)
-        if (values < lowest).any() or any(_saturated(potential, at) for at in places[slopes == 0]):
-            return False
-        turned = (values > height + margin) | (slopes >= 0) & (distance < 0.01)
-        if not len(falling := falling[~turned]):
+        if not len(left := np.flatnonzero(~rises)):
             break
-    else:
+        places = point + distance * _size(point) * ways[left]
+        values, gradients = potential.value_and_gradient(places)
+        slopes = (gradients * ways[left]).sum(axis=1)
+        if (values < height - margin).any():
+            return False
+        rises[left] = ~(values <= height + margin)
+        if distance < _NEARBY:
+            level[left] |= slopes >= -_ASKEW * abs(gradients).max(axis=1)
+            stops[left] |= slopes >= 0
+    # Where V does not rise, it must be the floor of a valley, which is level both ways, or of a
+    # hinge such as max(0, x). A smooth V that rises one way and not the other is flattening out.
+    formula = potential.field if isinstance(potential.field, FormulaField) else None
+    floor = np.where(
+        np.roll(rises, len(axes)), stops & bool(formula and formula.has_corners()), level
+    )
+    if not (rises | floor).all() or (formula and not rises.all() and formula.saturated(point)):
         return False
     # A way down may also curve, or lie between the axes, as that of xyz does.
     nudge = 1e-3 * _size(point) * np.random.default_rng(0).uniform(0.5, 1, len(point))
     ends = [descend(potential, point + sign * nudge, fallen) for sign in (1, -1)]
-    return not (potential(ends) < lowest).any()
+    return not (potential(ends) < height - margin).any()
 
 
-def _saturated(potential: Potential, point: np.ndarray) -> bool:
-    """V is level here. Is that only because a slope such as tanh's has been rounded to 0?"""
-    field = potential.field
-    return isinstance(field, FormulaField) and field.saturated(point)
+def _rounding(height: np.ndarray, hessian: np.ndarray, point: np.ndarray) -> float:
+    """Of V, which may be a small difference of large terms, as x² - 2xy + y² is."""
+    return float(_ROUNDING * (abs(height) + abs(point) @ abs(hessian) @ abs(point)))
 
 
 def _size(point: np.ndarray) -> float:
