@@ -6,6 +6,7 @@ Every action here is scaled by e^{-βt_e}, where t_e is the last time, so that i
 import math
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -109,13 +110,13 @@ class Path:
                 edges = self._edges(
                     lambda t: self._spline(t) + a * self._bend(t, mode, direction)[0]
                 )
-                return (change_on(*self._rule(edges)) if len(edges) else usual)(a)
+                return (change_on(*self._rule(np.append(edges, own))) if len(edges) else usual)(a)
             except DomainError:
                 if undefined is None:
                     raise
                 return undefined
 
-        usual = change_on(*self._quadrature)
+        own, usual = self._edges(self._spline), change_on(*self._quadrature)
         return np.reshape([change(a) for a in amplitudes.flat], amplitudes.shape)[()]
 
     def first_variation(self, mode: int = 1, direction: Direction = None) -> float:
@@ -143,12 +144,8 @@ class Path:
         return further_edges(self.potential, position_at, self.time[0], self.time[-1])
 
     @cached_property
-    def _own_edges(self) -> np.ndarray:
-        return np.append(self.time, self._edges(self._spline))
-
-    @cached_property
     def _quadrature(self) -> tuple[np.ndarray, ...]:
-        return self._rule(np.empty(0))
+        return self._rule(self._edges(self._spline))
 
     def _rule(self, edges: np.ndarray) -> tuple[np.ndarray, ...]:
         """Times, their weights with e^{β(t - t_e)} included, and the position and velocity."""
@@ -156,7 +153,7 @@ class Path:
         # However few the given times, the panels must follow the bends and the exponential.
         fading = end - np.arange(0, 30, 0.2) / max(self.beta, 1e-100)
         extra = np.append(np.linspace(start, end, 6 * MAX_MODE + 1), fading[fading > start])
-        edges = np.union1d(self._own_edges, np.append(edges, extra))
+        edges = np.union1d(self.time, np.append(edges, extra))
         half = np.diff(edges)[:, None] / 2
         time = (edges[:-1, None] + half * (1 + _GAUSS_NODES)).ravel()
         weights = (half * _GAUSS_WEIGHTS).ravel() * np.exp(self.beta * (time - end))
@@ -217,15 +214,7 @@ def true_path(
     horizon: float,
 ) -> Path:
     """The path that a particle let go at `position` takes until `horizon`."""
-    run = simulate(
-        potential,
-        position,
-        velocity=velocity,
-        beta=beta,
-        mass=mass,
-        duration=checks.positive("horizon", horizon),
-        points=301,
-        dense=True,
-        tolerance=1e-9,
-    )
+    output = {"points": 301, "dense": True, "tolerance": 1e-9}
+    motion: dict[str, Any] = {"velocity": velocity, "beta": beta, "mass": mass, **output}
+    run = simulate(potential, position, duration=checks.positive("horizon", horizon), **motion)
     return Path(potential, run.time, run.position, run.velocity, beta=beta, mass=mass)

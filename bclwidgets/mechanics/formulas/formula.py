@@ -24,6 +24,7 @@ TIME = "t"
 CORNER = 1e-6  # abs, min and max are rounded this close to their corner
 
 _SUM, _PRODUCT, _POWER = range(3)
+_MISTAKEN = "but here it looks like a weight. Give a weight another name."
 
 
 def _plain(operation: int) -> Callable[[Graph, Node], Node]:
@@ -108,19 +109,11 @@ class FormulaReader(Reader):
         if not (weights := self.names.keys() - {TIME}):
             return result
         if self._bare_e and (weights & set("df") or weights >= set("abc") or self._e_is_idle()):
-            self.fail(
-                self._bare_e,
-                "e is the number 2.718…, but here it looks like a weight. "
-                "Give a weight another name, or write the number as exp(1).",
-            )
+            self.fail(self._bare_e, f"e is the number 2.718…, or exp(1), {_MISTAKEN}")
         # Beside x, an idle t is still the time: it supplies energy.
         unusual = not any(name[0] in "wxyz" for name in weights)
         if TIME in self.names and unusual and self._is_idle(result, self.graph.input(TIME)):
-            self.fail(
-                self.names[TIME],
-                "t is the time, but here it changes no force and looks like a weight. "
-                "Give a weight another name.",
-            )
+            self.fail(self.names[TIME], f"t is the time, {_MISTAKEN}")
         return result
 
     def _is_idle(self, potential: Node, symbol: Node) -> bool:
@@ -130,15 +123,13 @@ class FormulaReader(Reader):
         return slope not in graph.constants and symbol not in graph.needed_by(forces)
 
     def _e_is_idle(self) -> bool:
-        twin = FormulaReader(self.text, graph := Graph(), e := graph.input("e"))
-        return twin._is_idle(twin.expression(), e)
+        symbolic = FormulaReader(self.text, graph := Graph(), e := graph.input("e"))
+        return symbolic._is_idle(symbolic.expression(), e)
 
     def _name(self, token: Token) -> Node:
         name, plain = unicodedata.normalize("NFKC", token.text), folded(token.text)
         if plain in _FUNCTIONS:
-            self.fail(
-                token, f"{plain} is a function. Write {plain}(x), or {plain}(x)^2 for its square."
-            )
+            self.fail(token, f"{plain} is a function. Write {plain}(x), or {plain}(x)^2.")
         # As the base of a power whose exponent is no plain number, e can only be Euler's.
         exponential = self.peek().text == "^" and self.peek(1).kind != "number"
         if name == "E" and exponential:
@@ -154,9 +145,7 @@ class FormulaReader(Reader):
 
     def _call(self, token: Token) -> Node:
         if len(token.text) == 1 or token.text in self.names:
-            self.fail(
-                self.peek(), f"An operator is missing here. To multiply, write {token.text}*(."
-            )
+            self.fail(self.peek(), f"An operator is missing. To multiply, write {token.text}*(.")
         try:
             name = one_of("function", folded(token.text), _FUNCTIONS)
         except ValueError as error:
@@ -166,11 +155,9 @@ class FormulaReader(Reader):
         while self.accept(","):
             arguments.append(self.expression())
         self.close(bracket)
-        wanted = ["x", "y"] if name in ("min", "max") else ["x"]
-        if len(arguments) != len(wanted):
-            self.fail(
-                token, f"The number of arguments is wrong. Write {name}({', '.join(wanted)})."
-            )
+        count, usage = (2, "x, y") if name in ("min", "max") else (1, "x")
+        if len(arguments) != count:
+            self.fail(token, f"The number of arguments is wrong. Write {name}({usage}).")
         return _FUNCTIONS[name](self.graph, *arguments)
 
 
