@@ -72,11 +72,11 @@ def test_a_given_duration_is_obeyed():
 
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(st.integers(100, 1000), st.floats(0.05, 0.95))
-def test_every_stretch_of_labels_is_a_fair_sample(count, share):
+def test_every_stretch_of_labels_is_a_fair_sample_with_enough_of_each_kind(count, share):
     truths = np.arange(count) < share * count
     life = Agent({"A": 1}, hidden=1).live({"A": (np.arange(count), truths)}, duration=count)
     yes = np.convolve(life.labels("A").truths, np.ones(50), "valid")
-    assert abs(yes - 50 * truths.mean()).max() < 4
+    assert abs(yes - 50 * np.clip(truths.mean(), 0.3, 0.7)).max() < 4
 
 
 def test_labels_with_times_keep_their_order():

@@ -70,7 +70,9 @@ def compare_with_backpropagation(
     optimiser = equivalent_optimiser(beta=beta, mass=mass, c2=c2, label_rate=label_rate)
     if duration is None:
         given = read_labels(labels, agent.tasks).values()
-        rounds = math.ceil(time_to_learn(given, label_rate, beta, least=_DURATION) * label_rate)
+        rounds = math.ceil(
+            time_to_learn(given, label_rate, beta, _DURATION, _DURATION) * label_rate
+        )
     else:
         rounds = max(round(checks.positive("duration", duration) * label_rate), 1)
     training = Training(

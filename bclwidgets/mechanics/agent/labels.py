@@ -15,6 +15,8 @@ from .kicks import SAME_TIME
 
 MAX_KICKS = 10_000_000
 MAX_TRUST = 100.0
+# With less, "never" fits so well that a rare class is lost. With a half, noise would look like one.
+LEAST_SHARE = 0.3  # of the turns, for the rarer kind of label
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
@@ -37,6 +39,15 @@ class Labels(NamedTuple):
         """
         rarer = np.minimum(self.truths.sum(), (1 - self.truths).sum())
         return float(np.clip(rarer, 1, MAX_TRUST))
+
+    def in_turn(self) -> "Labels":
+        """One round of arrivals, in which the rarer kind is repeated up to `LEAST_SHARE`."""
+        rare, common = sorted(map(np.flatnonzero, (self.truths > 0.5, self.truths <= 0.5)), key=len)
+        turns = int(len(common) * LEAST_SHARE / (1 - LEAST_SHARE))
+        if not self.recurs or not 0 < len(rare) < turns:
+            return self
+        rows = np.append(common, np.resize(rare, turns))
+        return _evenly_ordered(self.inputs[rows], self.truths[rows])
 
     def arrived(self, rate: float, until: float) -> int:
         """How many have arrived by `until`."""
@@ -95,28 +106,29 @@ def _read(task: str, arity: int, given: Sequence[ArrayLike]) -> Labels:
     if ((truths < 0) | (truths > 1)).any():
         raise ValueError(f"The truths of {task} must be from 0 (no) to 1 (yes).")
     if not timed:
-        order = _even_order(inputs, truths)
-        return Labels(inputs[order], truths[order], np.empty(0))
+        return _evenly_ordered(inputs, truths)
     if (timed[0] < 0).any():
         raise ValueError(f"The times of {task} must be 0 or later.")
     order = np.argsort(timed[0], kind="stable")
     return Labels(inputs[order], truths[order], timed[0][order])
 
 
-def _even_order(inputs: np.ndarray, truths: np.ndarray) -> np.ndarray:
-    """An order that owes nothing to the given one, and in which every stretch is a fair sample.
+def _evenly_ordered(inputs: np.ndarray, truths: np.ndarray) -> Labels:
+    """In an order that owes nothing to the given one, and in which every stretch is a fair sample.
 
     The examples are sorted, and then taken in strides of the golden ratio of their number.
     """
-    ranks = np.empty(len(truths), np.int64)
-    ranks[np.argsort(np.arange(len(truths)) * _GOLDEN % 1)] = np.arange(len(truths))
-    return np.lexsort([*inputs.T[::-1], truths])[ranks]
+    ranks = np.argsort(np.argsort(np.arange(len(truths)) * _GOLDEN % 1))
+    order = np.lexsort([*inputs.T[::-1], truths])[ranks]
+    return Labels(inputs[order], truths[order], np.empty(0))
 
 
-def time_to_learn(labels: Iterable[Labels], rate: float, beta: float, *, least: int) -> float:
+def time_to_learn(
+    labels: Iterable[Labels], rate: float, beta: float, least: int, turns: int
+) -> float:
     """The default duration: every label arrives, and the last has time to move the weights.
 
-    It is `least` or more, and labels that recur have `least` turns or more.
+    It is `least` or more, and labels that recur have `turns` or more.
     """
     # A kick has done all but e⁻⁵ of its work after 5/β. With little friction it is never done.
     coasting, ends = 5 / max(beta, 0.05), [float(least)]
@@ -124,5 +136,5 @@ def time_to_learn(labels: Iterable[Labels], rate: float, beta: float, *, least: 
         if len(given.times):
             ends.append(given.times[-1] + coasting)
         elif given.recurs and rate:
-            ends += [least / rate, len(given.truths) / rate + coasting]
+            ends += [turns / rate, len(given.in_turn().truths) / rate + coasting]
     return float(max(ends))

@@ -34,6 +34,7 @@ from .stimulus import Paths, Stimulus
 
 LEDGER_KICKS = 20_000  # in a life with more, the ledger shows the jumps of evenly chosen ones
 DURATION = 1000  # the shortest life, unless one is asked for
+TURNS = 4000  # and the fewest turns that labels which recur have in it
 ONSET = 0.3  # the share of such a life over which the rules set in, unless c₁ is given
 LEG = 2.0  # the time that the stimulus takes from one example to the next
 # At a truth of ½ the cross-entropy is four times as steep, so these make the first steps alike.
@@ -63,10 +64,11 @@ class Training:
         tolerance: float,
     ) -> None:
         self.agent, self.labels = agent, read_labels(labels, agent.tasks)
+        self.rounds = {task: given.in_turn() for task, given in self.labels.items()}
         self.beta, self.c2 = checks.non_negative("beta", beta), checks.non_negative("c2", c2)
         self.label_rate = label_rate = checks.non_negative("label_rate", label_rate)
         if duration is None:
-            duration = time_to_learn(self.labels.values(), label_rate, self.beta, least=DURATION)
+            duration = time_to_learn(self.labels.values(), label_rate, self.beta, DURATION, TURNS)
         self.times = checks.time_grid(duration, points, len(agent.weights))
         self.tolerance = checks.tolerance(tolerance)
         self.due = [given.arrived(label_rate, self.times[-1]) for given in self.labels.values()]
@@ -81,7 +83,7 @@ class Training:
         if c1 is None:
             # Until labels have taught the premises, a rule passes on only random guesses.
             c1 = rate
-            onset = ONSET * min(self.times[-1], DURATION / rate) if any(self.due) else 0.0
+            onset = ONSET * min(self.times[-1], TURNS / rate) if any(self.due) else 0.0
         else:
             c1, onset = checks.non_negative("c1", c1), 0.0
         # Sparse labels make a long life. The tour slows to match, if the rules are weak enough.
@@ -115,7 +117,7 @@ class Training:
                 self.times[:frames],
                 record.weights[:frames],
                 self.potential,
-                self.labels,
+                self.rounds,
                 self.label_rate,
                 record.ledger[:entries],
             )
@@ -158,7 +160,10 @@ class Training:
     def _masses(self, mass: Mass | None) -> np.ndarray:
         agent = self.agent
         if mass is None or isinstance(mass, Mapping):
-            usual = {task: MASSES[agent.loss] * max(n / WIDE, 1) for task, n in agent.tasks.items()}
+            # More labels allow smaller steps, so that the last few do not decide a boundary.
+            steadiness = np.clip(self.due, DURATION, TURNS) / DURATION
+            widths = np.maximum(list(agent.tasks.values()), WIDE) / WIDE
+            usual = dict(zip(agent.tasks, MASSES[agent.loss] * widths * steadiness, strict=True))
             given = _by_task(mass, usual)
             names = {task: agent.weight_names[own] for task, own in agent.slices.items()}
             masses = np.concatenate([checks.masses(given[task], names[task]) for task in names])
@@ -182,9 +187,9 @@ class Training:
     def _schedule(self) -> Schedule:
         agent, widest = self.agent, max(self.agent.tasks.values())
         tasks = np.zeros(len(agent.tasks), TASK)
-        count = sum(len(given.truths) for given in self.labels.values())
+        count = sum(len(given.truths) for given in self.rounds.values())
         table, first = np.full((count, INPUTS + widest), np.nan), 0
-        for k, (task, (inputs, truths, times)) in enumerate(self.labels.items()):
+        for k, (task, (inputs, truths, times)) in enumerate(self.rounds.items()):
             own, arity, c2 = agent.slices[task], agent.tasks[task], self.c2 * self.trust[task]
             tasks[k] = own.start, own.stop, arity, first, len(truths), 0, self.due[k], c2
             part = table[first : first + len(truths)]
