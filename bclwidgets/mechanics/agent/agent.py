@@ -37,15 +37,15 @@ class Agent(Learner):
         """Live for `duration`, recording the weights at `points` evenly spaced times.
 
         `labels` maps a task to (inputs, truths), which recur `label_rate` in each unit of time, in
-        an order of their own, or to (inputs, truths, times), which arrive once. By default the
-        life lasts until all have been seen, and 1,000 or more.
+        an order of their own and with a rare kind repeated, or to (inputs, truths, times), which
+        arrive once. By default all are seen, and those that recur have 4,000 turns or more.
 
         `c1` multiplies the weight of every rule: by default it rises from 0 to 1, or to the rate
         of the labels if that is lower. `c2` is the weight of a label. `mass` is one number, one for
         each weight, or {task: either}: by default 1, or 4 with the cross-entropy, and more for a
-        task of over 10 arguments. `trust`, one number or {task: number}, multiplies a task's mass
-        and c₂, so that rules move it less. By default, for a task in a rule, it is the number of
-        its labels of the rarer kind, from 1 to 100.
+        task of over 10 arguments or 1,000 turns. `trust`, one number or {task: number}, multiplies
+        a task's mass and c₂, so that rules move it less. By default, for a task in a rule, it is
+        the number of its labels of the rarer kind, from 1 to 100.
 
         `stimulus` maps a variable to a formula of t; the others tour the labelled examples. Raises
         `SimulationError` if the motion cannot be resolved.
