@@ -17,7 +17,6 @@ from .model.prior import DISTANCES as DISTANCES
 from .model.prior import PUBLISHED_PRIOR as PUBLISHED_PRIOR
 from .model.prior import SAMPLINGS as SAMPLINGS
 from .model.prior import Prior as Prior
-from .model.warps import Warp as Warp
 from .posterior import Posterior as Posterior
 from .sampler.single_site import DRAWS as DRAWS
 from .sampler.single_site import THIN as THIN

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bclwidgets.concepts import Prior, learn_concepts
-from bclwidgets.concepts.model.warps import fit_warp
+from bclwidgets.scaling import fit_warp
 from bclwidgets.tables import load_objects
 from tests.concepts.quadrature import exact_posterior
 

@@ -6,10 +6,11 @@ from bclwidgets.mechanics import IntervalWorld
 
 @pytest.fixture(scope="session")
 def world():
-    """Its labels span exactly [-2, 2], so that the networks see their inputs unscaled."""
+    """Its labels span exactly [-2, 2] with no skew, so the networks see their inputs unscaled."""
     world = IntervalWorld(examples=50)
     (points, truths), (pairs, _) = world.labels.values()
     points[:2], truths[:2], pairs[:2] = [[-2], [2]], 0, [[-2, -2], [2, 2]]
+    pairs[25:] = -pairs[:25]
     return world
 
 

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 import pandas as pd
 
-from .warps import Warp, fit_warp
+from bclwidgets.scaling import Warp, fit_warp
 
 LARGEST_RAW_VALUE = 1e12  # its square, times a precision, still fits a float32
 

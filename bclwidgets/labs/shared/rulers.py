@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from bokeh.models import Scatter
 
-from ...concepts import Posterior, Warp
+from ...concepts import Posterior
+from ...scaling import Warp
 from ..palette import FAINT
 from ..plot import Plot
 from ..scene import Scene, padded, round_up

@@ -5,10 +5,12 @@ Far from the examples nothing answers a rule, and what it teaches there is of no
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from bclwidgets.jit import ENTRY, kernel
+from bclwidgets.scaling import Warp
 
 from .labels import Labels
 from .rules import Atom
@@ -20,10 +22,11 @@ _CELLS = 400_000  # stops × arguments: a long rulebook gets a shorter tour
 def draw_stops(
     atoms: Sequence[Atom],
     labels: Mapping[str, Labels],
-    spans: Mapping[str, tuple[float, float]],
+    spans: Mapping[str, np.ndarray],
+    warps: Mapping[Any, Warp],
     seed: int,
 ) -> dict[str, np.ndarray]:
-    """The value of each variable at each stop.
+    """The warped value of each variable at each stop.
 
     At a stop, every atom draws an example of its task, and a rank. A variable takes its value from
     its highest atom, so the columns of a row stay together while unrelated variables meet in every
@@ -32,7 +35,8 @@ def draw_stops(
     random = np.random.default_rng([seed, 2])
     arguments = sum(len(atom.variables) for atom in atoms)
     count = min(max(_CELLS // max(arguments, 1), _FEWEST_STOPS), _MOST_STOPS)
-    stops = {name: random.uniform(*span, count) for name, span in sorted(spans.items())}
+    ends = {name: warps[name](spans[name]) for name in sorted(spans)}
+    stops = {name: random.uniform(low, high, count) for name, (low, high) in ends.items()}
     highest = {name: np.full(count, -1.0) for name in spans}
     odds = _odds({task: labels[task] for task, _ in atoms if len(labels[task].truths)})
     for task, variables in atoms:
@@ -40,7 +44,7 @@ def draw_stops(
             drawn = np.searchsorted(odds[task], odds[task][-1] * random.random(count))
             examples, rank = labels[task].inputs[drawn], random.random(count)
             for name, column in zip(variables, examples.T, strict=True):
-                np.copyto(stops[name], column, where=rank > highest[name])
+                np.copyto(stops[name], warps[name](column), where=rank > highest[name])
                 np.maximum(highest[name], rank, out=highest[name])
     return stops
 

@@ -37,13 +37,16 @@ class Warp(NamedTuple):
         return Warp(self.scores, self.values)
 
 
-def fit_warp(column: np.ndarray) -> Warp | None:
-    """The warp of a column that varies, or None if it needs none. NaN is an empty cell."""
+def fit_warp(column: np.ndarray, worthwhile: float = WORTHWHILE, knots: int = KNOTS) -> Warp | None:
+    """The warp of a column that varies, or None if it needs none. NaN is an empty cell.
+
+    It bends if that gains a factor of `worthwhile`, and the bend is drawn through `knots` values.
+    """
     cells = np.sort(column[~np.isnan(column)])
     unit = max(-cells[0], cells[-1])
     shrunk, half = cells / unit, len(cells) // 2  # so that squares cannot overflow
     densest = np.min(shrunk[half:] - shrunk[: len(cells) - half])
-    if WORTHWHILE * densest >= NORMAL_HALF * shrunk.std():
+    if worthwhile * densest >= NORMAL_HALF * shrunk.std():
         return None
     firsts = np.flatnonzero(np.append(True, np.diff(shrunk) > ROUNDING * np.abs(shrunk[1:])))
     if len(firsts) < 3:
@@ -58,14 +61,14 @@ def fit_warp(column: np.ndarray) -> Warp | None:
     straight, curved = (
         _resolution(np.add.reduceat(some, trial[:-1]), between) for some in narrowed
     )
-    bent = int(curved - straight > np.log(WORTHWHILE) + LUCK / 2 / weights.sum())
+    bent = int(curved - straight > np.log(worthwhile) + LUCK / 2 / weights.sum())
     wide = np.flatnonzero(narrowed[bent] < gaps[bent])
     if not bent and not len(wide):
         return None
-    knots = np.unique(np.r_[_knots(len(values), KNOTS if bent else 2), wide, wide + 1])
-    scores = np.append(0, np.cumsum(narrowed[bent] / narrowed[bent].sum()))[knots]
+    kept = np.unique(np.r_[_knots(len(values), knots if bent else 2), wide, wide + 1])
+    scores = np.append(0, np.cumsum(narrowed[bent] / narrowed[bent].sum()))[kept]
     rising = np.append(True, np.diff(scores) > 0)
-    return Warp(cells[firsts[knots[rising]]], scores[rising])
+    return Warp(cells[firsts[kept[rising]]], scores[rising])
 
 
 def _knots(n_values: int, count: int) -> np.ndarray:
