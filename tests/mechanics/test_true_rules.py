@@ -157,3 +157,15 @@ def test_a_tour_faster_than_the_one_shown_is_noticed(world, monkeypatch):
     tour = stimulus.Stimulus.tour
     monkeypatch.setattr(stimulus.Stimulus, "tour", lambda self: tour(self)[:, ::2].copy())
     assert mismatch() > 0.01
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_unlabelled_tasks_that_are_tied_to_each_other_are_taught_in_turn(loss):
+    low, high = DEGREES[:, 0] < 8, DEGREES[:, 0] > 24
+    truths = {"M": ~low & ~high, "E": low | high, "N": ~low & ~high}
+    rules = ["N(x) <-> not E(x)", "not L(x) & not H(x) <-> M(x)", "M(x) <-> not E(x)"]
+    for seed in range(5):
+        agent = Agent(dict.fromkeys("LHMEN", 1), rules, loss=loss, seed=seed)
+        life = agent.live({"L": (DEGREES, low), "H": (DEGREES, high)})
+        for task, holds in truths.items():
+            assert ((life.truth(task, DEGREES) > 0.5) == holds).mean() > 0.9

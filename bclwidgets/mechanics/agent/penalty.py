@@ -1,11 +1,10 @@
 """The potential of an agent: the cost of its broken rules at the present stimulus x(t).
 
-V = tanh²(t/onset) c₁ Σ weight × `equations.rule_loss`(1 - the rule's truth at x(t))
+V = tanh²(t/onset) Σ c₁ × weight × `equations.rule_loss`(1 - the rule's truth at x(t))
 ∂V/∂t = the change of the first factor + Σ ∂V/∂x ẋ
 """
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from ..formulas.tape import Tape, play
 from ..lanes import Lanes, if_less, load, rows, spread, store, total
 from ..potentials.network import backward, forward
 from ..solver.field import Field, forces, implements, unseen
-from .rules import Rulebook
+from .learner import Learner
 from .stimulus import Stimulus
 from .tour import follow_tour
 
@@ -35,22 +34,14 @@ class PenaltyField(NamedTuple):
     units: np.ndarray  # atoms × (hidden + 1) × 8
 
     @classmethod
-    def of(
-        cls,
-        rulebook: Rulebook,
-        stimulus: Stimulus,
-        slices: Mapping[str, slice],
-        hidden: int,
-        c1: float,
-        onset: float,
-    ) -> "PenaltyField":
+    def of(cls, agent: Learner, stimulus: Stimulus, c1: np.ndarray, onset: float) -> "PenaltyField":
         atoms, end = [], 0
-        for task, variables in rulebook.atoms:
-            atoms.append((slices[task].start, end, end := end + len(variables)))
-        rules = rulebook.tape.private()
-        rules.registers[len(atoms)] = c1
+        for task, variables in agent.rulebook.atoms:
+            atoms.append((agent.slices[task].start, end, end := end + len(variables)))
+        rules = agent.rulebook.tape.private()
+        rules.registers[len(atoms) : len(atoms) + len(c1)] = c1[:, None]
         table = np.array(atoms, np.int64).reshape(-1, 3)
-        room = rows(end), rows(end), rows(len(atoms), hidden + 1)
+        room = rows(end), rows(end), rows(len(atoms), agent.hidden + 1)
         shown = stimulus.record(), stimulus.tour(), stimulus.leg
         return cls(rules, onset, *shown, table, *room).private()
 

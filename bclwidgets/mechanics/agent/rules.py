@@ -67,9 +67,10 @@ class Atom(NamedTuple):
 
 
 class Rulebook(NamedTuple):
-    """The tape takes each atom's truth and then c₁, and gives each ∂V/∂truth and then V."""
+    """The tape takes each atom's truth and each rule's c₁, and gives each ∂V/∂truth and then V."""
 
     rules: tuple[Rule, ...]
+    tasks: tuple[set[str], ...]  # those in each rule
     atoms: tuple[Atom, ...]
     tape: Tape
 
@@ -177,7 +178,7 @@ def _lines(rules: Rules) -> list[Rule]:
 def read_rules(rules: Rules, tasks: Mapping[str, int], logic: str, loss: str) -> Rulebook:
     """V = c₁ Σ weight × loss(1 - the rule's truth)."""
     graph, lines = Graph(), _lines(rules)
-    read, atoms, penalty = [], {}, graph.zero
+    read, named, c1, atoms, penalty = [], [], [], {}, graph.zero
     for number, (text, given) in enumerate(lines, 1):
         if not text.strip():
             continue
@@ -187,8 +188,10 @@ def read_rules(rules: Rules, tasks: Mapping[str, int], logic: str, loss: str) ->
         weight, falsity = reader.weighted_falsity()
         read.append(Rule(text.rpartition(":")[2].strip(), given * weight))
         atoms.update(reader.atoms)
-        penalty = graph.add(penalty, graph.scale(given * weight, RULE_LOSSES[loss](graph, falsity)))
-    truths, c1 = list(atoms.values()), graph.input("c1")
-    penalty = graph.multiply(c1, penalty)
-    tape = graph.record([*truths, c1], [*graph.gradient(penalty, truths), penalty])
-    return Rulebook(tuple(read), tuple(atoms), tape)
+        named.append({atom.task for atom in reader.atoms})
+        c1.append(graph.input(("c1", number)))
+        cost = graph.scale(given * weight, RULE_LOSSES[loss](graph, falsity))
+        penalty = graph.add(penalty, graph.multiply(c1[-1], cost))
+    truths = list(atoms.values())
+    tape = graph.record([*truths, *c1], [*graph.gradient(penalty, truths), penalty])
+    return Rulebook(tuple(read), tuple(named), tuple(atoms), tape)

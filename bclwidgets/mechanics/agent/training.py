@@ -1,5 +1,6 @@
 """The settings of a life, checked and laid out for the kernels."""
 
+import itertools
 from collections.abc import Mapping
 from typing import Any
 
@@ -36,6 +37,9 @@ LEDGER_KICKS = 20_000  # in a life with more, the ledger shows the jumps of even
 DURATION = 1000  # the shortest life, unless one is asked for
 TURNS = 4000  # and the fewest turns that labels which recur have in it
 ONSET = 0.3  # the share of such a life over which the rules set in, unless c₁ is given
+# Unless c₁ is given, a rule is weaker by this factor for each rule between it and the labels.
+# Otherwise two unlabelled tasks that a rule ties together hold each other to their first guess.
+ATTENUATION = 0.25
 LEG = 2.0  # the time that the stimulus takes from one example to the next
 # At a truth of ½ the cross-entropy is four times as steep, so these make the first steps alike.
 MASSES = {"squared": 1.0, "cross-entropy": 4.0}
@@ -82,10 +86,10 @@ class Training:
         rate = self._fastest_rate()
         if c1 is None:
             # Until labels have taught the premises, a rule passes on only random guesses.
-            c1 = rate
+            c1, shares = rate, ATTENUATION ** self._distances_from_labels()
             onset = ONSET * min(self.times[-1], TURNS / rate) if any(self.due) else 0.0
         else:
-            c1, onset = checks.non_negative("c1", c1), 0.0
+            c1, shares, onset = checks.non_negative("c1", c1), np.ones(len(agent.rules)), 0.0
         # Sparse labels make a long life. The tour slows to match, if the rules are weak enough.
         leg = LEG / min(max(rate, c1), 1.0)
         self.stimulus = Stimulus(
@@ -94,10 +98,9 @@ class Training:
         self._remedy = "Use more friction or mass, or lower c1 or c2."
         if stimulus:
             self._remedy += " Check also that the stimulus is defined and smooth at every time."
-        field = PenaltyField.of(
-            agent.rulebook, self.stimulus, agent.slices, agent.hidden, c1, float(onset)
-        )
-        formula = "; ".join(f"{c1 * rule.weight:g}: {rule.text}" for rule in agent.rules)
+        field = PenaltyField.of(agent, self.stimulus, c1 * shares, float(onset))
+        pairs = zip(c1 * shares, agent.rules, strict=True)
+        formula = "; ".join(f"{strength * rule.weight:g}: {rule.text}" for strength, rule in pairs)
         self.potential = Potential(formula, agent.weight_names, field, depends_on_time=True)
 
     def lives(self) -> Pieces[Life]:
@@ -141,6 +144,15 @@ class Training:
             for given, due in zip(self.labels.values(), self.due, strict=True)
         ]
         return float(min(max(rates), 1.0)) or 1.0
+
+    def _distances_from_labels(self) -> np.ndarray:
+        """How many rules lie between each and a labelled task, or 0 if none leads to one."""
+        rules, distance = dict(enumerate(self.agent.rulebook.tasks)), 0
+        reached, distances = set(itertools.compress(self.labels, self.due)), np.zeros(len(rules))
+        while near := [k for k, tasks in rules.items() if tasks & reached]:
+            distances[near], distance = distance, distance + 1
+            reached = reached.union(*map(rules.pop, near))
+        return distances
 
     def _trust(self, trust: Trust | None) -> dict[str, float]:
         """The factor on each task's mass and c₂.
