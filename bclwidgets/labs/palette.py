@@ -7,7 +7,7 @@ PAPER = "#fffffe"
 LEARNED = "#1479bd"  # what the learner believes or does
 GIVEN = "#e69f00"  # examples and labels
 RIVAL = "#cc79a7"  # the other learner in a comparison
-FAINT = "#8c8c8c"  # priors, truths, contours and guides
+GREY = "#8c8c8c"  # priors, truths, contours and guides
 
 KINETIC = "#d55e00"
 POTENTIAL = "#56b4e9"

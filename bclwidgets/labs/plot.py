@@ -8,7 +8,7 @@ from bokeh.embed import json_item
 from bokeh.models.glyph import Glyph
 from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
-from .palette import FAINT, INK, PAPER
+from .palette import GREY, INK, PAPER
 
 
 class Plot:
@@ -45,7 +45,7 @@ class Plot:
             context_menu=None,
             background_fill_color=PAPER,
             border_fill_color=PAPER,
-            outline_line_color=FAINT,
+            outline_line_color=GREY,
             outline_line_alpha=0.4,
             min_border_left=left,
             min_border_right=22,
@@ -116,7 +116,7 @@ def _axis(log: bool) -> models.Axis:
     axis.ticker.update(desired_num_ticks=4 if log else 5, num_minor_ticks=0)
     axis.update(
         axis_line_color=None,
-        major_tick_line_color=FAINT,
+        major_tick_line_color=GREY,
         major_tick_in=0,
         major_tick_out=4,
         minor_tick_line_color=None,

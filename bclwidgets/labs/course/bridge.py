@@ -26,7 +26,7 @@ from ...pieces import Pieces
 from .. import marks
 from ..controls import SEED, Choice, Slider, evenly, log_steps, setting
 from ..core.settings import Settings, same
-from ..palette import FAINT, INK, LEARNED, PAPER, RIVAL
+from ..palette import GREY, INK, LEARNED, PAPER, RIVAL
 from ..plot import Plot
 from ..scene import Axes, Film, Scene, contours, spread
 from ..shared import bars
@@ -154,7 +154,7 @@ class BridgeLab(TableLab):
     @classmethod
     def plots(cls, view: str) -> list[Plot]:
         land = Plot("landscape", "", y="log τ", left=30)
-        land.add("contours", Line(line_color=FAINT, line_alpha=0.7), still=True)
+        land.add("contours", Line(line_color=GREY, line_alpha=0.7), still=True)
         land.add("later", Scatter(size=3, fill_color=LEARNED, fill_alpha=0.5, line_color=None))
         path = Line(line_color=LEARNED, line_width=2, line_join="bevel")
         land.add("path", path, f"path to t = {OPENING:g}")

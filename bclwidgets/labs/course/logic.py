@@ -135,7 +135,7 @@ class LogicLab(Lab):
             draft = Lives(life, twin, world, settings.duration, settings.label_rate, frames.copy())
             if not due:
                 break
-            # The newborn looks the same under any settings, so it is shown only if life is slow.
+            # The start looks the same under any settings, so it is shown only if life is slow.
             yield draft if len(frames) > 1 or piece > UNDRAWN_PIECES else None
             lives[behind] = next(streams[behind])
         return draft

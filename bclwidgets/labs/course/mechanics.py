@@ -16,7 +16,7 @@ from ...pieces import Pieces
 from .. import marks
 from ..controls import FRICTION, MASS, Slider, box, button, evenly, hide, log_steps, setting
 from ..core.settings import Settings
-from ..palette import FAINT, LEARNED
+from ..palette import GREY, LEARNED
 from ..plot import Plot
 from ..scene import FINE, FRAMES, Axes, Film, Scene, contours, padded, round_up, thin
 from ..shared import motion
@@ -108,7 +108,7 @@ class MechanicsLab(motion.LandscapeLab):
     @classmethod
     def plots(cls, view: str) -> list[Plot]:
         land = Plot("landscape", "The path", width=1.15, left=36)
-        land.add("contours", Line(line_color=FAINT, line_alpha=0.7), still=True)
+        land.add("contours", Line(line_color=GREY, line_alpha=0.7), still=True)
         land.add("path", Line(line_color=LEARNED, line_width=2, line_join="bevel"))
         land.add("start", marks.given(), "start (tap to move it)")
         land.add("particle", marks.here(), "particle")

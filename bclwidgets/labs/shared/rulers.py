@@ -9,7 +9,7 @@ from bokeh.models import Scatter
 
 from ...concepts import Posterior
 from ...scaling import Warp
-from ..palette import FAINT
+from ..palette import GREY
 from ..plot import Plot
 from ..scene import Scene, padded, round_up
 from . import bars
@@ -62,7 +62,7 @@ def add_ticks(plot: Plot) -> None:
         "y_ticks": {"x_offset": -6, "text_align": "right"},
     }
     for source, place in words.items():
-        plot.add(source, Scatter(marker="cross", size=10, line_color=FAINT))
+        plot.add(source, Scatter(marker="cross", size=10, line_color=GREY))
         plot.add(source, bars.text_glyph(text="text", **place))
 
 

@@ -9,7 +9,7 @@ from bclwidgets.arguments import one_of
 from bclwidgets.concepts import object_name
 
 from ... import marks
-from ...palette import FAINT, GIVEN, INK, SHADES
+from ...palette import GIVEN, GREY, INK, SHADES
 from ...plot import Plot
 from ...scene import Axes, Scene, contours, round_up, spread
 from ...shared import bars
@@ -24,7 +24,7 @@ GRID = 48
 def plots() -> list[Plot]:
     chart = Plot("map", "Tap an object, or draw round several", width=1.7, left=56)
     shade = linear_cmap("value", SHADES, 0, 1)
-    dots = Scatter(size="size", fill_color=shade, line_color=FAINT, line_width=0.7)
+    dots = Scatter(size="size", fill_color=shade, line_color=GREY, line_width=0.7)
     points = chart.add("points", dots)
     chart.add("contours", Line(line_color=INK, line_width=1.5))
     chart.add("marks", marks.given())
