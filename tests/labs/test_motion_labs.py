@@ -94,6 +94,14 @@ def test_the_settling_lab_follows_the_overdamped_limit():
     assert shown(lab, "best")["y"] == pytest.approx([shown(lab, "curve")["y"].min()])
 
 
+def test_the_settling_lab_shows_both_the_best_friction_and_one_far_from_it():
+    lab = bcl.SettlingLab(landscape="500000*x^2")
+    axes = lab.snapshot().picture(lab.wait())[0]["times"]
+    assert shown(lab, "best")["x"] == pytest.approx([1340], rel=0.01)
+    for mark in shown(lab, "best"), shown(lab, "here"):
+        assert axes.x[0] < mark["x"][0] < axes.x[1] and axes.y[0] < mark["y"][0] < axes.y[1]
+
+
 def test_the_logic_lab_shows_the_life_of_the_api():
     lab = bcl.LogicLab(seed=3)
     world = bcl.IntervalWorld(3)

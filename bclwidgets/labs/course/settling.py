@@ -71,14 +71,15 @@ class SettlingLab(motion.LandscapeLab):
         end, moment = _time_axis(times), run.learning_time or math.nan
         share = 1 - run.energy["dissipated"].to_numpy() / (run.available_energy or math.nan)
         kept = thin(share[: np.searchsorted(run.time, end) + 1])
-        betas = 0.8 * times.betas[0], 1.25 * times.betas[-1]
+        betas = np.append(times.betas, run.beta or times.best_beta)  # it may be far off the curve
         shortest = 10.0 ** math.floor(math.log10(0.8 * times.best_time))
+        longest = max(1000 * shortest, round_up(1.5 * (run.learning_time or shortest)))
         return {
             "left": Axes((0, end), (1e-4, 1.5)),
             "end": {"y": np.array([REMAINDER])},
             "remaining": {"x": run.time[kept], "y": share[kept].clip(1e-6)},
             "moment": {"x": np.array([moment]), "y": np.array([REMAINDER])},
-            "times": Axes(betas, (shortest, 1000 * shortest)),
+            "times": Axes((0.8 * betas.min(), 1.25 * betas.max()), (shortest, longest)),
             "curve": {"x": times.betas, "y": times.times},
             "best": {"x": np.array([times.best_beta]), "y": np.array([times.best_time])},
             "here": {"x": np.array([run.beta]), "y": np.array([moment])},

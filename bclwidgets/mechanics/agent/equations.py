@@ -22,7 +22,7 @@ def implies(p: np.ndarray, q: np.ndarray) -> np.ndarray:
 
 
 def rule_penalty(a_x: np.ndarray, a_y: np.ndarray, b_xy: np.ndarray, c1: float) -> np.ndarray:
-    """The cost of breaking A(x) ∧ A(y) → B(x, y) in product logic."""
+    """The slides' cost of breaking A(x) ∧ A(y) → B(x, y) in product logic."""
     return c1 * a_x * a_y * (1 - b_xy)
 
 

@@ -9,7 +9,8 @@ _LONGEST = 40  # characters; a longer name is no slip of the hand
 _USUAL = frozenset("xyzt")
 _LETTER = r"[^\W\d_₀-₉]"
 _INDEXED, _NUMBER = re.compile(rf"{_LETTER}[0-9₀-₉]+"), re.compile("[0-9]+")
-_ARGUMENT = re.compile(rf"[0-9]+|{_LETTER}|alpha|beta|theta|phi|psi|omega")
+_SYMBOL = f"(?:{_LETTER}|alpha|beta|theta|phi|psi|omega)"
+_ARGUMENT, _COEFFICIENT = re.compile(f"[0-9]+|{_SYMBOL}"), re.compile(f"{_SYMBOL}t|[abckm]x")
 _RESERVED = {
     "time": "The time is written t.",
     **dict.fromkeys(("inf", "infinity", "nan"), "A formula can hold only finite numbers."),
@@ -29,14 +30,16 @@ def find_slip(names: Collection[str], functions: Collection[str]) -> tuple[str, 
     for name in names:
         twin = first.setdefault(folded(name), name)
         if twin != name:
-            return name, f"Did you mean {twin}? If not, give the two more different names."
+            wrong, right = sorted([name, twin], key=lambda one: one == folded(one))
+            return wrong, f"Did you mean {right}? If not, give the two more different names."
         if problem := _RESERVED.get(folded(name)):
             return name, problem
         if name == "T" and all(other == name or other.islower() for other in names):
             return name, "The time is written t. If this is a weight, give it another name."
         meant = _run_together(name, known, functions) if len(name) <= _LONGEST else None
-        if re.fullmatch(rf"(?!xi){_LETTER}{{2}}", name) and (name[1] == "t" or beside & set(name)):
-            meant = "*".join(name)  # a coefficient, as in ax beside x, or ωt
+        pair = re.fullmatch(rf"(?!xi){_LETTER}{{2}}", name) and beside & set(name)
+        if pair or _COEFFICIENT.fullmatch(name):
+            meant = f"{name[:-1]}*{name[-1]}"
         if meant:
             return name, f"Did you mean {meant}? If {name} is one weight, give it another name."
     return None
