@@ -101,7 +101,9 @@ def _forces(field: Field, time: Lanes, position: np.ndarray, gradient: np.ndarra
         for k in range(high - low):
             pull = spread(0.0)
             for unit in range(hidden):
-                pull += load(deltas, unit) * load(position, first + unit * (high - low + 2) + k)
+                at = first + unit * (high - low + 2)
+                through = load(position, at + k) * load(position, at + high - low + 1)
+                pull += load(deltas, unit) * through
             power += pull * load(speeds, low + k)
     return strength * cost, power
 

@@ -41,7 +41,8 @@ def simulate(
     weights = checked_potential(potential).weights
     size = len(weights)
     position = checks.per_weight("position", position, weights)
-    velocity = checks.per_weight("velocity", [0] * size if velocity is None else velocity, weights)
+    at_rest = velocity is None
+    velocity = np.zeros(size) if at_rest else checks.per_weight("velocity", velocity, weights)
     beta, mass = checks.non_negative("beta", beta), checks.masses(mass, weights)
     grid, tolerance = checks.time_grid(duration, points, size), checks.tolerance(tolerance)
 

@@ -1,7 +1,7 @@
 """A network with one layer of tanh units and one output: `equations.network_output`.
 
     activity_j = tanh(Σ_k w_jk x_k + b_j),    output = Σ_j v_j activity_j + b
-    δ_j = ∂V/∂output · v_j (1 - activity_j²),    ∂V/∂w_jk = δ_j x_k
+    δ_j = ∂V/∂output · (1 - activity_j²),    ∂V/∂w_jk = v_j δ_j x_k
 
 Its weights lie unit by unit (input weights, bias, output weight), and the output's bias is last.
 """
@@ -11,7 +11,7 @@ import numpy as np
 from bclwidgets.jit import INNER, kernel
 
 from ..elementary import tanh
-from ..lanes import load, store
+from ..lanes import load, spread, store
 
 _STEEPNESS = 3.0
 
@@ -43,11 +43,13 @@ def forward(
         store(units, outputs + row, load(weights, first + hidden * (arity + 2)))
     for unit in range(hidden):
         at, own = first + unit * (arity + 2), unit * count
-        for k in range(arity):
-            weight = load(weights, at + k)
+        bias, weight = load(weights, at + arity), load(weights, at)
+        for row in range(count):
+            store(units, own + row, bias + weight * load(inputs, row))
+        for k in range(1, arity):
+            weight, run = load(weights, at + k), k * count
             for row in range(count):
-                so_far = load(units, own + row) if k else load(weights, at + arity)
-                store(units, own + row, so_far + weight * load(inputs, k * count + row))
+                store(units, own + row, load(units, own + row) + weight * load(inputs, run + row))
     for unit in range(hidden):
         weight, own = load(weights, first + unit * (arity + 2) + arity + 1), unit * count
         for row in range(count):
@@ -78,16 +80,16 @@ def backward(
     for unit in range(hidden):
         at, own = first + unit * (arity + 2), unit * count
         weight = load(weights, at + arity + 1)
-        by_bias, by_output = load(gradient, at + arity), load(gradient, at + arity + 1)
+        by_bias, by_output = spread(0.0), load(gradient, at + arity + 1)
         for row in range(count):
             slope, activity = load(units, outputs + row), load(units, own + row)
-            delta = slope * weight * (1.0 - activity * activity)
+            delta = slope * (1.0 - activity * activity)
             by_bias, by_output = by_bias + delta, by_output + slope * activity
             store(units, own + row, delta)
-        store(gradient, at + arity, by_bias)
+        store(gradient, at + arity, load(gradient, at + arity) + weight * by_bias)
         store(gradient, at + arity + 1, by_output)
         for k in range(arity):
-            by_input = load(gradient, at + k)
+            by_input = spread(0.0)
             for row in range(count):
                 by_input += load(units, own + row) * load(inputs, k * count + row)
-            store(gradient, at + k, by_input)
+            store(gradient, at + k, load(gradient, at + k) + weight * by_input)
