@@ -41,11 +41,11 @@ class Agent(Learner):
         arrive once. By default all are seen, and those that recur have 4,000 turns or more.
 
         `c1` multiplies the weight of every rule: by default it rises from 0 to 1, or to the rate
-        of the labels if that is lower. `c2` is the weight of a label. `mass` is one number, one for
-        each weight, or {task: either}: by default 1, or 4 with the cross-entropy, and more for a
-        task of over 10 arguments or 1,000 turns. `trust`, one number or {task: number}, multiplies
-        a task's mass and c₂, so that rules move it less. By default, for a task in a rule, it is
-        the number of its labels of the rarer kind, from 1 to 100.
+        of the labels if that is lower, and is less for a rule that names no labelled task. `c2` is
+        the weight of a label. `mass` is one number, one for each weight, or {task: either}: by
+        default 1, or 4 with the cross-entropy, and more for a task of over 10 arguments or 1,000
+        turns. `trust`, one number or {task: number}, multiplies a task's mass and c₂, so that rules
+        move it less. By default, in a rule, it is the task's count of its rarer label, 1 to 100.
 
         `stimulus` maps a variable to a formula of t; the others tour the labelled examples. Raises
         `SimulationError` if the motion cannot be resolved.
